@@ -1,0 +1,79 @@
+"""What a model says. These are plain dictionaries, so Python, the command line and HTTP give the same thing."""
+
+from datetime import datetime
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+
+class Score(TypedDict):
+    category: str
+    probability: float
+
+
+class Evidence(TypedDict):
+    """Words that moved the decision. Offsets count code points of the text as it was sent."""
+
+    text: str
+    start: int
+    end: int
+    weight: float
+
+
+class Neighbour(TypedDict):
+    title: str
+    url: str
+    category: str
+    distance: float
+
+
+class Verdict(TypedDict):
+    """One method's answer."""
+
+    category: str | None
+    confident: bool
+    reason: str | None
+    method: str
+    scores: list[Score]
+    evidence: list[Evidence]
+    neighbours: NotRequired[list[Neighbour]]
+
+
+class Answer(Verdict):
+    others: NotRequired[list[Verdict]]  # with `compare`
+
+
+class Event(TypedDict):
+    text: str
+    kind: NotRequired[Literal["highlight", "share"]]
+    time: NotRequired[float | str | datetime | None]  # Unix seconds or ISO 8601
+
+
+class Interest(TypedDict):
+    category: str
+    share: float
+
+
+class Suggestion(TypedDict):
+    title: str
+    url: str
+    image: str
+    category: str
+
+
+class Recommendation(TypedDict):
+    interests: list[Interest]
+    articles: list[Suggestion]
+
+
+class CategorySize(TypedDict):
+    name: str
+    articles: int
+
+
+class Description(TypedDict):
+    categories: list[CategorySize]
+    articles: int
+    methods: list[str]  # the default comes first
+    fields: list[str]
+    accuracy: dict[str, float]  # each method's, on held-out paragraphs; empty where none could be held out
