@@ -1,0 +1,109 @@
+"""From a site to a corpus."""
+
+import math
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from .corpus import Corpus, check_path
+from .crawler import NO_CATEGORY, Crawler
+from .errors import CrawlError
+from .fetch import Fetcher
+from .frontier import Frontier
+from .kind import NEEDS_SCRIPT, NOT_ARTICLE
+from .page import PageReader
+from .polite import DISALLOWED, PoliteFetcher
+from .urls import site_of, typed_url
+
+_ADVICE = {
+    NO_CATEGORY: "point --category-selector at the element that names an article's section",
+    NOT_ARTICLE: "point --content-selector at an article's text, or list the articles with --urls",
+    NEEDS_SCRIPT: "the crawler runs no scripts, so try the site's sitemap or feed, or list the articles with --urls",
+    DISALLOWED: "ask the site's owner to allow the agent Rubricator",
+}
+
+
+class CrawlProgress(NamedTuple):
+    articles: int  # rows in the corpus so far
+    pages: int
+    goal: int | None = None  # the row count at which the crawl will stop
+
+
+class CrawlSummary(NamedTuple):
+    articles: int
+    added: int
+    categories: dict[str, int]
+    skipped: dict[str, int]
+
+
+def crawl(
+    url: str | None,
+    output: str | Path,
+    *,
+    urls: Iterable[str] = (),
+    limit: int = 3000,
+    delay: float | None = None,
+    category_selector: str | None = None,
+    content_selector: str | None = None,
+    on_progress: Callable[[CrawlProgress], None] | None = None,
+) -> CrawlSummary:
+    """Adds the articles of the site at `url`, and those at `urls`, to the corpus at `output`.
+
+    The corpus is filled up to `limit` rows (0: no limit). One that is full already gains only the articles that have
+    appeared since the last crawl, and at most `limit` of them.
+    """
+    start, listed, path = typed_url(url) if url else "", list(map(typed_url, urls)), Path(output).expanduser()
+    if not (start or listed):
+        raise CrawlError("There is nothing to crawl: give a site's URL, or a list of articles with --urls.")
+    if limit < 0 or not 0 <= (delay or 0) < math.inf:
+        raise CrawlError("The limit and the delay must be numbers from 0 up.")
+    reader = PageReader(category_selector, content_selector)
+    fetcher = PoliteFetcher(Fetcher(filter(None, (start, *listed))), delay)
+    with closing(fetcher), _frontier_beside(path) as frontier:
+        corpus = Corpus(path)
+        before = corpus.size
+        only_new = 0 < limit <= before
+        goal = before + limit if only_new else limit or None
+        frontier.resume(repr((site_of(start), category_selector, content_selector)), corpus.keys, only_new=only_new)
+        crawler = Crawler(fetcher, reader, frontier, corpus, goal or math.inf, only_new)
+
+        def report() -> None:
+            if on_progress:
+                on_progress(CrawlProgress(corpus.size, crawler.pages, goal))
+
+        report()
+        crawler.add(listed)
+        if start:
+            crawler.start_at(start)
+        crawler.run(report)
+        skipped = dict(crawler.skipped.most_common())
+        if not corpus.size:
+            raise CrawlError(_nothing_found(start or "the listed URLs", skipped))
+        return CrawlSummary(corpus.size, corpus.size - before, dict(corpus.unify().most_common()), skipped)
+
+
+@contextmanager
+def _frontier_beside(corpus: Path) -> Iterator[Frontier]:
+    check_path(corpus)
+    corpus.parent.mkdir(parents=True, exist_ok=True)
+    path = corpus.resolve().with_name(f".{corpus.resolve().name}.crawl")
+    try:
+        with closing(Frontier(path)) as frontier:
+            yield frontier
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise CrawlError(f"Another crawl is writing to {corpus}; wait for it to end.") from error
+        raise CrawlError(f"Could not keep the crawl's notes in {path}: {error}.") from error
+    except CrawlError:
+        if not corpus.exists():
+            path.unlink()
+        raise
+
+
+def _nothing_found(where: str, skipped: dict[str, int]) -> str:
+    counts = ", ".join(f"{reason}: {count}" for reason, count in skipped.items())
+    telling = (reason for reason in (NO_CATEGORY, NEEDS_SCRIPT, DISALLOWED, NOT_ARTICLE) if reason in skipped)
+    advice = _ADVICE.get(next(telling, ""), "check that the pages open in a browser")
+    return f"Found no article at {where} (pages skipped as {counts}); {advice}."

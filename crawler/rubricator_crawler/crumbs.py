@@ -1,0 +1,57 @@
+"""A page's breadcrumb trails: from JSON-LD, from microdata, and as shown."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from .document import Document, has_type, strings, text_of
+
+_TRAIL = re.compile(r"bread[-_ ]?cr[ua]m|crumbs|brotkrum|ariane|migas", re.IGNORECASE)
+_MARKS = etree.XPath("//@itemtype | //@class | //@id | //@aria-label | //@data-testid")
+_SEPARATORS = re.compile(r"\s*[>»›→|]\s*|\s+/\s+")
+_LONGEST_TRAIL = 8
+
+
+class Crumb(NamedTuple):
+    name: str
+    url: str = ""
+
+
+def declared_trails(document: Document) -> Iterator[list[Crumb]]:
+    for node in document.nodes:
+        items = node.get("itemListElement")
+        if has_type(node, _TRAIL) and isinstance(items, list):
+            items = sorted((item for item in items if isinstance(item, dict)), key=_position)
+            yield [_declared_crumb(document, item) for item in items]
+
+
+def shown_trails(document: Document) -> Iterator[list[Crumb]]:
+    for mark in _MARKS(document.tree):
+        if _TRAIL.search(mark) and (element := mark.getparent()).tag not in ("html", "body"):
+            trail = _shown_crumbs(document, element)
+            if len(trail) <= _LONGEST_TRAIL and element.find(".//h1") is None:
+                yield trail
+
+
+def _position(item: dict[str, Any]) -> int:
+    position = str(item.get("position"))[:3]
+    return int(position) if position.isdecimal() else 0
+
+
+def _declared_crumb(document: Document, item: dict[str, Any]) -> Crumb:
+    target = item.get("item")
+    names = strings(item) or (strings(target) if isinstance(target, dict) else [])
+    urls = strings(target, "@id") or strings(target, "url")
+    return Crumb(next(iter(names), ""), document.link(next(iter(urls), "")))
+
+
+def _shown_crumbs(document: Document, trail: HtmlElement) -> list[Crumb]:
+    links = [Crumb(text_of(link), document.link(link.get("href", ""))) for link in trail.iter("a")]
+    if any(crumb.url.count("/") > 3 or not crumb.url.endswith("/") for crumb in links):
+        return links
+    # No link but the one home: the sections are plain text.
+    texts = [Crumb(name) for text in trail.itertext() for name in _SEPARATORS.split(" ".join(text.split())) if name]
+    return [next((link for link in links if link.name == crumb.name), crumb) for crumb in texts]

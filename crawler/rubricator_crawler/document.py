@@ -1,0 +1,100 @@
+"""A page parsed once, with what its markup declares about it."""
+
+import html
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser, document_fromstring
+from w3lib.encoding import html_to_unicode
+
+from .fetch import PageError, Response
+from .urls import resolve
+
+Node = dict[str, Any]
+_ARTICLE_TYPE = re.compile(r"(Article|BlogPosting|Report|Review|Recipe)$", re.IGNORECASE)
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+
+
+class Document:
+    def __init__(self, response: Response) -> None:
+        self.url = response.url
+        self.tree = _parse(response)
+        self.base = resolve(self.first("/html/head/base/@href"), self.url) or self.url
+        self.nodes = [node for script in self.tree.iter("script") for node in _json_ld(script)]
+        self.article: Node = next((node for node in self.nodes if has_type(node, _ARTICLE_TYPE)), {})
+        self.metas: dict[str, list[str]] = defaultdict(list)
+        for tag in self.tree.iter("meta"):
+            if content := plain(tag.get("content", "")):
+                for name in {tag.get(attribute, "").lower() for attribute in ("name", "property", "itemprop")}:
+                    self.metas[name].append(content)
+
+    def meta(self, *names: str) -> str:
+        return next((self.metas[name][0] for name in names if self.metas[name]), "")
+
+    def first(self, xpath: str) -> str:
+        return str(self.tree.xpath(f"string({xpath})"))
+
+    def link(self, href: str) -> str:
+        return resolve(href, self.base) if href else ""
+
+
+def has_type(node: Node, pattern: re.Pattern[str]) -> bool:
+    return any(map(pattern.search, strings(node.get("@type"))))
+
+
+def strings(value: Any, key: str = "name") -> list[str]:
+    """The texts in a JSON-LD value, which may be a text, an object, a list of either, or rubbish."""
+    if isinstance(value, list):
+        return [text for item in value for text in strings(item, key)]
+    if isinstance(value, dict):
+        return strings(value.get(key), key)
+    return [text] if isinstance(value, str) and (text := plain(value)) else []
+
+
+def plain(text: str) -> str:
+    """A short field as a reader sees it. Sites often escape these twice."""
+    return tidy(html.unescape(html.unescape(text)))
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(_CONTROL.sub("", text).split()))
+
+
+def text_of(element: HtmlElement) -> str:
+    return plain(element.text_content())
+
+
+def _parse(response: Response) -> HtmlElement:
+    content_type = response.headers.get("Content-Type", "")
+    if content_type and "html" not in content_type.lower() and not response.body.lstrip().startswith(b"<"):
+        raise PageError(response.url, "not a web page")
+    _, markup = html_to_unicode(content_type, response.body)
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    try:
+        return document_fromstring(markup.encode(errors="replace"), parser=parser)
+    except etree.LxmlError as error:
+        raise PageError(response.url, "empty page") from error
+
+
+def _json_ld(script: HtmlElement) -> Iterator[Node]:
+    if "ld+json" in script.get("type", ""):
+        try:
+            yield from _nodes(json.loads((script.text or "").strip().rstrip(";"), strict=False))
+        except (ValueError, RecursionError):
+            return
+
+
+def _nodes(value: Any) -> Iterator[Node]:
+    """The things that the page is, leaving out those that it merely lists."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _nodes(item)
+    elif isinstance(value, dict):
+        yield value
+        for key in ("@graph", "mainEntity", "mainEntityOfPage", "breadcrumb"):
+            yield from _nodes(value.get(key))
