@@ -4,6 +4,7 @@ from .article import Article
 from .errors import RubricatorError
 
 COLUMNS = ("Version", "Timestamp", "url", "categories", "title", "imageLink", "keywords", "content")
+_PATH = COLUMNS.index("categories")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -16,39 +17,55 @@ def format_row(article: Article) -> str:
     path = "/".join(name.strip().replace("/", "-") for name in article.categories)
     keywords = ",".join(article.keywords)
     fields = (article.version, article.timestamp, article.url, path, article.title, article.image, keywords)
-    return "\t".join(map(_format_field, (*fields, article.content))) + "\n"
+    cells = [_format_field(field, is_path=index == _PATH) for index, field in enumerate((*fields, article.content))]
+    return "\t".join(cells) + "\n"
 
 
 def parse_row(line: str) -> Article:
-    fields = line.split("\t", len(COLUMNS) - 1)
-    if len(fields) < len(COLUMNS):
-        raise RowError(f"it has {len(fields)} of the {len(COLUMNS)} fields")
-    version, timestamp, url, path, title, image, keywords, content = map(_parse_field, fields)
+    cells = [cell.strip() for cell in line.split("\t", len(COLUMNS) - 1)]
+    if len(cells) < len(COLUMNS):
+        raise RowError(f"it has {len(cells)} of the {len(COLUMNS)} fields")
+    # A spreadsheet quotes the cells that hold quotes, the cells that hold commas, or every cell of text.
+    all_quoted = '"' in cells[_PATH] and not _is_escaped(cells[_PATH]) and all(map(_is_as_if_quoted, cells))
+    fields = [
+        _unquote(cell) if _is_escaped(cell) or (_is_wrapped(cell) and (all_quoted or index == _PATH)) else cell
+        for index, cell in enumerate(cells)
+    ]
+    version, timestamp, url, path, title, image, keywords, content = fields
     categories = _split(path, "/")
     if not categories:
         raise RowError("it has no category")
     return Article(url, categories, title, image, _split(keywords, ","), content, timestamp, version)
 
 
-def _format_field(text: str) -> str:
+def space_before_formula(cell: str) -> str:
+    """So that a spreadsheet keeps the cell as text."""
+    return " " + cell if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def _format_field(text: str, *, is_path: bool) -> str:
     field = " ".join(text.split())
-    if _is_spreadsheet_quoted(field):
+    if _is_escaped(field) or (is_path and _is_wrapped(field)):
         # Text that merely looks quoted is quoted for real, or the reader would strip its own quotes.
         return '"' + field.replace('"', '""') + '"'
-    return " " + field if field.startswith(_FORMULA_STARTS) else field
+    return space_before_formula(field)
 
 
-def _parse_field(field: str) -> str:
-    field = field.strip()
-    return field[1:-1].replace('""', '"').strip() if _is_spreadsheet_quoted(field) else field
+def _is_wrapped(cell: str) -> bool:
+    """In quotes, with any inner ones doubled."""
+    return len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
 
 
-def _is_spreadsheet_quoted(field: str) -> bool:
-    """Wrapped in quotes, with inner ones that are all doubled."""
-    if not (field.startswith('"') and field.endswith('"')):
-        return False
-    inner = field[1:-1]
-    return '"' in inner and '"' not in inner.replace('""', "")
+def _is_escaped(cell: str) -> bool:
+    return _is_wrapped(cell) and '"' in cell[1:-1]
+
+
+def _is_as_if_quoted(cell: str) -> bool:
+    return _is_wrapped(cell) or not cell or cell.isdigit()
+
+
+def _unquote(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip()
 
 
 def _split(field: str, separator: str) -> tuple[str, ...]:

@@ -9,6 +9,8 @@ import click
 
 from rubricator_crawler import RubricatorError
 
+from .terminal import printable
+
 COMMANDS = ["serve", "crawl", "train", "classify", "evaluate", "extension"]
 
 
@@ -25,7 +27,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly on these
         except RubricatorError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
             raise click.ClickException(f"{cause}.") from error

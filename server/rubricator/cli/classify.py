@@ -1,0 +1,109 @@
+"""rubricator classify"""
+
+import contextlib
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import orjson
+
+from .terminal import as_cell, printable
+
+if TYPE_CHECKING:
+    from ..model.answer import Answer, Verdict
+
+_QUICKER_UNCOMPILED = 10_000  # characters
+
+
+@click.command("classify")
+@click.argument("model_file", metavar="MODEL", type=click.Path(path_type=Path))
+@click.argument("text", required=False)
+@click.option("--url", metavar="URL", help="Classify the article on this page.")
+@click.option("--lines", metavar="FILE", help='Classify each line of this file; "-" is standard input.')
+@click.option("--method", metavar="NAME", help="One of the model's methods.  [its default]")
+@click.option("--context", metavar="TEXT", help="The paragraph around a short TEXT, to decide where TEXT is unsure.")
+@click.option("--compare", is_flag=True, help="Add the other methods' answers.")
+@click.option("--encoding", metavar="NAME", help="The encoding of --lines, where it has no byte order mark.  [utf-8]")
+@click.option("--json", "as_json", is_flag=True, help="Print each answer in full, as one line of JSON.")
+def command(
+    model_file: Path,
+    text: str | None,
+    url: str | None,
+    lines: str | None,
+    method: str | None,
+    context: str | None,
+    compare: bool,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Name the category of a text, a page, or each line of a file."""
+    if sum(source is not None for source in (text, url, lines)) != 1:
+        raise click.UsageError("Give exactly one of TEXT, --url and --lines.")
+    from ..kernel import interpreted
+    from ..model.loading import load
+
+    model = load(model_file)
+    method = model.choose_method(method)
+    if lines is not None:
+        for line in _lines(lines, encoding):
+            answer = model.classify(line, method, compare=compare)
+            sys.stdout.buffer.write(_json(answer) if as_json else _in_brief(answer))
+        sys.stdout.buffer.flush()
+        return
+    if text is None:
+        from rubricator_crawler.page import fetch_article
+
+        text = model.text_of(fetch_article(str(url), trusted=[str(url)]))
+    with interpreted() if len(text) + len(context or "") < _QUICKER_UNCOMPILED else contextlib.nullcontext():
+        answer = model.classify(text, method, context=context, compare=compare)
+    click.echo(_json(answer) if as_json else "\n".join(map(printable, _in_full(answer))), nl=not as_json)
+
+
+class _AnswerBeforeWaiting(io.FileIO):
+    """Flushes the answers before each read: a program that sends one line gets its answer, yet bulk stays buffered."""
+
+    def readinto(self, buffer: Any) -> int | None:
+        sys.stdout.buffer.flush()
+        return super().readinto(buffer)
+
+
+def _lines(name: str, encoding: str | None) -> Iterator[str]:
+    from ..corpus.lines import stream_lines
+
+    raw = _AnswerBeforeWaiting(sys.stdin.fileno(), closefd=False) if name == "-" else _AnswerBeforeWaiting(name)
+    with io.BufferedReader(raw, 1 << 16) as stream:
+        yield from stream_lines(stream, "standard input" if name == "-" else name, encoding)
+
+
+def _json(answer: "Answer") -> bytes:
+    return orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _in_brief(answer: "Answer") -> bytes:
+    if answer["category"] is None:
+        return f"\t\t{answer['reason']}\n".encode()
+    sureness = "confident" if answer["confident"] else "not sure"
+    return f"{as_cell(answer['category'])}\t{answer['scores'][0]['probability']:.3f}\t{sureness}\n".encode()
+
+
+def _in_full(answer: "Answer") -> Iterator[str]:
+    yield _headline(answer)
+    if answer["category"] is not None:
+        if rivals := [score for score in answer["scores"][1:4] if score["probability"] >= 0.01]:
+            yield "  then: " + ", ".join(f"{score['category']} {score['probability']:.0%}" for score in rivals)
+        if answer["evidence"]:
+            yield "  evidence: " + ", ".join(term["text"] for term in answer["evidence"])
+        for each in answer.get("neighbours", ()):
+            yield f"  near: {each['title']} ({each['category']}, {each['distance']:.2f}) {each['url']}".rstrip()
+    for other in answer.get("others", ()):
+        yield f"  {other['method']}: {_headline(other)}"
+
+
+def _headline(verdict: "Verdict") -> str:
+    if verdict["category"] is None:
+        return f"No category. {verdict['reason']}"
+    probability = min(verdict["scores"][0]["probability"], 0.99)  # nothing is certain, so never round up to 100%
+    return f"{verdict['category']} ({probability:.0%}{'' if verdict['confident'] else ', not sure'})"

@@ -1,0 +1,35 @@
+"""Options that every command which trains has in common. They arrive named as `rubricator.train` takes them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_OPTIONS = [
+    click.option(
+        "--method",
+        "methods",
+        multiple=True,
+        metavar="NAME",
+        help="blend, nb, gzip, gzip-exact, ppm, svm, lsa, lda, word2vec or pretrained. Repeat it for several; the first"
+        " answers by default.  [blend, nb, gzip]",
+    ),
+    click.option("--fields", metavar="NAMES", help="The parts of an article to learn from.  [title,keywords,content]"),
+    click.option("--depth", type=click.IntRange(1), default=1, help="Levels of the category path in a label.  [1]"),
+    click.option("--text-column", metavar="NAME", help="The column or JSON key that holds the text."),
+    click.option("--label-column", metavar="NAME", help="The column or JSON key that holds the label."),
+    click.option("--encoding", metavar="NAME", help="The corpus's encoding, where it has no byte order mark.  [utf-8]"),
+    click.option("--smoothing", type=float, help="nb: the count added to every word.  [1]"),
+    click.option("-k", "k", type=click.IntRange(1), help="gzip, gzip-exact: the neighbours that vote."),
+    click.option("--compressor", metavar="NAME", help="gzip-exact: gzip, bz2, lzma or zstd.  [gzip]"),
+    click.option("--encoder", metavar="NAME", help="pretrained: a sentence-transformers model's name or folder."),
+    click.option("--seed", type=click.IntRange(0), default=0, help="Seeds every split and shuffle.  [0]"),
+]
+
+
+def training_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command

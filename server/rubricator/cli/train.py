@@ -1,0 +1,36 @@
+"""rubricator train"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .options import training_options
+from .progress import training_progress
+from .terminal import check_output
+
+
+@click.command("train")
+@click.argument("corpus", type=click.Path(path_type=Path))
+@click.option(
+    "-o", "--output", required=True, type=click.Path(path_type=Path), metavar="MODEL", help="The file to write."
+)
+@click.option("--corrections", type=click.Path(exists=True, dir_okay=False), help="Corrections to learn from too.")
+@training_options
+def command(corpus: Path, output: Path, **options: Any) -> None:
+    """Learn a corpus's categories and save the model."""
+    from ..model.file import is_model_file
+    from ..model.training import train
+
+    check_output(output, "a model", is_model_file(output))
+    with training_progress() as on_progress:
+        model = train(corpus, on_progress=on_progress, **options)
+    model.save(output)
+
+    about = model.describe()
+    if model.is_look_up:
+        click.echo(f"Saved {output}: it looks up the answers to {about['articles']:,} questions.")
+        return
+    click.echo(f"Saved {output}: {about['articles']:,} articles in {len(model.categories):,} categories.")
+    figures = ", ".join(f"{name} {accuracy:.1%}" for name, accuracy in about["accuracy"].items())
+    click.echo(f"Held-out paragraph accuracy: {figures or 'unknown, as there is too little text to hold any out'}.")

@@ -1,0 +1,108 @@
+"""Tells a corpus file's format from its first lines, and reads the formats that have one record a line."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rubricator_crawler import Article, eva
+
+from ..errors import CorpusError
+from .rows import Columns, Rows, Unusable, article_from
+from .tables import possible_headers, read_table
+
+_HEAD = 50  # lines in which to look for a header
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S*)")
+_COLUMN_NAME = re.compile(r"[^\W\d][\w .()-]{0,30}")
+
+
+def read_rows(lines: Sequence[str], columns: Columns, source: str) -> Rows:
+    head = [line for line in lines[:_HEAD] if line.strip()] or [line for line in lines if line.strip()][:_HEAD]
+    if not head:
+        return iter(())
+    if _most(head, lambda line: _json_object(line) is not None):
+        return _read_json_lines(lines, columns, source)
+    if head[0].strip() in ("[", "{") or head[0].lstrip().startswith("[{"):
+        raise CorpusError(f"{source} is one JSON document; a corpus needs JSON Lines, with one object a line.")
+    if head[0].lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
+        raise CorpusError(f"{source} is a web page or XML, not a corpus; `rubricator crawl` makes one from a site.")
+
+    headers = possible_headers(lines[:_HEAD])
+    eva_header = next(
+        (header.line for header in headers if header.delimiter == "\t" and _names_eva(header.names)), None
+    )
+    if eva_header is not None and columns == Columns():
+        return _read_each(lines, _eva_row, start=eva_header + 1)
+    if header := next((header for header in headers if columns.are_among(header.names)), None):
+        return read_table(lines, header, columns)
+    if _most(head, _FASTTEXT_LABEL.search):
+        return _read_each(lines, _fasttext_row)
+    wide = [line.split("\t") for line in head if line.count("\t") >= len(eva.COLUMNS) - 1]
+    if wide and not (_is_header(wide[0]) and not _is_header(wide[-1])):
+        if columns != Columns():
+            raise CorpusError(f"{source} is in the Eva format, which has no named columns; choose with --fields.")
+        return _read_each(lines, _eva_row)
+    likeliest = max(
+        headers, key=lambda header: (_is_header(header.names), len(header.names), -header.line), default=None
+    )
+    if likeliest and _is_header(likeliest.names):
+        raise columns.missing_from(likeliest.names, source)
+    raise CorpusError(
+        f"{source} is not a corpus: it is not in the Eva format ({len(eva.COLUMNS)} fields between tabs), CSV or TSV"
+        " with a header (for --text-column and --label-column), JSON Lines or fastText's format."
+    )
+
+
+def _most(lines: Sequence[str], test: Callable[[str], object]) -> bool:
+    return 2 * sum(bool(test(line)) for line in lines) >= len(lines)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    named = [cell.strip() for cell in cells if cell.strip()]
+    return len(named) >= max(2, len(cells) - 1) and all(map(_COLUMN_NAME.fullmatch, named))
+
+
+def _names_eva(cells: Sequence[str]) -> bool:
+    names = [cell.strip('" ').casefold() for cell in cells]
+    return len(names) >= len(eva.COLUMNS) and names[0] == "version" and names[3].startswith("categor")
+
+
+def _read_each(lines: Sequence[str], parse: Callable[[str], Article | Unusable | None], start: int = 0) -> Rows:
+    for index in range(start, len(lines)):
+        if lines[index].strip() and (row := parse(lines[index])):
+            yield f"line {index + 1}", row
+
+
+def _eva_row(line: str) -> Article | Unusable | None:
+    if _names_eva(line[:200].split("\t")):  # files joined with cat repeat their header
+        return None
+    try:
+        return eva.parse_row(line)
+    except eva.RowError as error:
+        return Unusable(str(error))
+
+
+def _fasttext_row(line: str) -> Article | Unusable:
+    record = {"label": _FASTTEXT_LABEL.findall(line), "content": _FASTTEXT_LABEL.sub("", line)}
+    return article_from(record, {part: part for part in record})
+
+
+def _json_object(line: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line, parse_int=str, parse_float=str, strict=False)  # a numeric label stays as typed
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _read_json_lines(lines: Sequence[str], columns: Columns, source: str) -> Rows:
+    names = list(dict.fromkeys(name for line in lines[:_HEAD] for name in _json_object(line) or ()))
+    if not columns.are_among(names):
+        raise columns.missing_from(names, source)
+    located = columns.locate(names)
+
+    def parse(line: str) -> Article | Unusable:
+        record = _json_object(line)
+        return Unusable("it is not a JSON object") if record is None else article_from(record, located)
+
+    return _read_each(lines, parse)

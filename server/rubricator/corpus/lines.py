@@ -1,0 +1,79 @@
+"""A file's lines as text: decompressed, decoded without guessing, and refused by name if it is not text."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ..errors import CorpusError, LimitError
+
+LONGEST_LINE = 10_000_000  # characters
+MODEL_SIGNATURE = b"\x89Rubricator\r\n\x1a\n\0"
+
+_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
+_COMPRESSIONS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_OTHER_KINDS = {
+    MODEL_SIGNATURE: "a Rubricator model",
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a workbook, document or zip archive (save it as CSV, or unpack it)",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook or Word document (save it as CSV)",
+    b"PAR1\x15": "a Parquet file (export it as CSV or JSON Lines)",
+    b"SQLite format 3": "an SQLite database",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd (use gz, xz or bz2)",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+}
+
+# Marking bad bytes, where raising would lose their place, lets the error name the line.
+codecs.register_error("rubricator.mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+
+
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    with path.open("rb") as file:
+        yield from stream_lines(file, str(path), encoding)
+
+
+def stream_lines(stream: Any, name: str, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a buffered binary stream, without their endings. Only CR and LF end a line."""
+    try:
+        if decompress := _by_signature(stream, _COMPRESSIONS):
+            stream = decompress(stream)
+        if kind := _by_signature(stream, _OTHER_KINDS):
+            raise CorpusError(f"{name} is {kind}, not a text file.")
+        encoding = _by_signature(stream, _BYTE_ORDER_MARKS) or encoding or "utf-8"
+        with io.TextIOWrapper(stream, encoding, errors="rubricator.mark") as text:
+            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 2), ""), 1):
+                line = line.removesuffix("\n")
+                if len(line) > LONGEST_LINE:
+                    raise LimitError(f"Line {number} of {name} is past the limit of {LONGEST_LINE:,} characters.")
+                if "\0" in line or "\udcff" in line:
+                    raise CorpusError(
+                        f"Line {number} of {name} is not {encoding.removesuffix('-sig').upper()} text: save the file"
+                        " as UTF-8, or name its encoding with --encoding (cp1252 or utf-16-le, for example)."
+                    )
+                yield line.lstrip("\ufeff")  # files joined with cat keep their marks
+    except BrokenPipeError:
+        raise
+    except LookupError as error:
+        raise CorpusError(f"There is no text encoding called {encoding!r}.") from error
+    except UnicodeError as error:
+        raise CorpusError(f"{name} cannot be read with --encoding {encoding}: {error}.") from error
+    except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
+        raise CorpusError(f"{name} is damaged or cut short: {error}.") from error
+
+
+def _by_signature(stream: Any, table: dict[bytes, Any]) -> Any:
+    start = stream.peek(len(MODEL_SIGNATURE))
+    return next((value for signature, value in table.items() if start.startswith(signature)), None)

@@ -1,0 +1,98 @@
+"""Any kind of corpus to a list of articles."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from rubricator_crawler import Article
+
+from ..errors import CorpusError, LimitError
+from .formats import read_rows
+from .lines import read_lines
+from .rows import Columns, Rows, Unusable, article_from
+
+Source = str | os.PathLike[str] | Iterable[Article] | Iterable[tuple[str, Any]]
+
+MOST_CHARACTERS = 1_000_000_000
+MOST_LINES = 10_000_000
+_TOLERATED_ROWS, _TOLERATED_SHARE = 3, 0.1
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
+
+logger = logging.getLogger(__name__)
+
+
+def read_corpus(
+    source: Source, *, text_column: str | None = None, label_column: str | None = None, encoding: str | None = None
+) -> list[Article]:
+    """Reads a file, a folder with a subfolder for each category, articles, or (text, label) pairs."""
+    columns = Columns(text_column, label_column)
+    if not isinstance(source, str | os.PathLike):
+        return _usable(_read_items(source, columns), "The corpus")
+    path = Path(source)
+    if path.is_dir():
+        return _usable(_read_folder(path, encoding), str(path))
+    if not path.exists():
+        raise CorpusError(f"There is no file or folder at {path}.")
+    return _usable(read_rows(list(_within_limit(read_lines(path, encoding), path)), columns, str(path)), str(path))
+
+
+def _within_limit(lines: Iterable[str], path: Path) -> Iterator[str]:
+    characters = 0
+    for number, line in enumerate(lines, 1):
+        characters += len(line)
+        if characters > MOST_CHARACTERS or number > MOST_LINES:
+            raise LimitError(f"{path} is past the limit of {MOST_CHARACTERS:,} characters or {MOST_LINES:,} lines.")
+        yield line
+
+
+def _read_folder(folder: Path, encoding: str | None) -> Rows:
+    for path in sorted(folder.glob("*/**/*"), key=lambda path: path.parts):
+        parts = path.relative_to(folder).parts
+        if path.is_file() and not any(part.startswith(".") or part.lower() in _SYSTEM_FILES for part in parts):
+            content = "\n".join(_within_limit(read_lines(path, encoding), path)).strip()
+            yield "/".join(parts), Article(categories=parts[:-1], content=content)
+
+
+def _read_items(items: Iterable[Any], columns: Columns) -> Rows:
+    if not isinstance(items, Iterable) or isinstance(items, bytes):
+        raise CorpusError(f"A corpus is a path or (text, label) pairs, not {type(items).__name__}.")
+    for number, item in enumerate(items, 1):
+        place = f"item {number}"
+        if isinstance(item, Article):
+            yield place, item if item.categories else Unusable("it has no category")
+        elif isinstance(item, Mapping):
+            if not columns.are_among(names := list(map(str, item))):
+                raise columns.missing_from(names, "The corpus")
+            located = columns.locate(names)
+            yield place, article_from({**item, located["label"]: _label(item.get(located["label"]))}, located)
+        elif isinstance(item, Iterable) and not isinstance(item, str) and len(pair := list(item)) == 2:
+            yield place, article_from({"x": pair[0], "y": _label(pair[1])}, {"content": "x", "label": "y"})
+        else:
+            yield place, Unusable("it is not a (text, label) pair")
+
+
+def _label(value: Any) -> Any:
+    if isinstance(value, list) or value is None:
+        return value
+    # pandas marks a missing cell with NaN or with its own NA.
+    return None if not isinstance(value, str) and str(value) in ("nan", "<NA>") else str(value)
+
+
+def _usable(rows: Rows, source: str) -> list[Article]:
+    articles, examples, unusable = [], [], 0
+    for place, row in rows:
+        if isinstance(row, Article) and (row.content or row.title or row.keywords):
+            articles.append(row)
+        elif (unusable := unusable + 1) <= 5:
+            examples.append(f"{place}: {row.cause if isinstance(row, Unusable) else 'it has no text'}")
+    if unusable:
+        total = len(articles) + unusable
+        problem = f"{source} has {unusable:,} of {total:,} rows that cannot be used ({'; '.join(examples)})."
+        if not articles or unusable > max(_TOLERATED_ROWS, _TOLERATED_SHARE * total):
+            raise CorpusError(problem)
+        logger.warning(problem)
+    if not articles:
+        raise CorpusError(f"{source} is empty: it holds no articles.")
+    return articles

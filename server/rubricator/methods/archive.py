@@ -1,0 +1,120 @@
+"""The training articles, packed for comparing by compression: a shortlist, then deflate decides."""
+
+import zlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints, offsets_of
+from ..kernel import kernel
+from ..text.features import GRAM, MARK, PAIR, PIECE, WORD, is_kind
+from ..text.texts import Texts
+from .index import Index
+
+if TYPE_CHECKING:
+    from .lesson import Lesson
+
+SHORTLIST = 24
+_PAGE = 16_000  # bytes: a page of an article and a query fit in deflate's 32 KB window together
+_BUCKETS = 65_521
+_ONE_BYTE_CODES = 224
+_PAIRS_BELOW = 150_000
+_ALPHA = 0.5
+_LEVEL, _MEMORY = 6, 6
+
+
+class Matches(NamedTuple):
+    """Nearest first."""
+
+    articles: Ints
+    similarities: Floats  # by compression, from 0 to 1
+    overlaps: Floats  # the share of the compressed query that the article saves
+    cosines: Floats
+
+
+@dataclass(frozen=True)
+class Archive:
+    index: Index
+    codes: Ints  # symbols by how common they are. The commonest take one byte, so deflate sees more and runs faster.
+    packed: Ints
+    offsets: Ints
+    sizes: Ints  # of each article's first page, deflated
+
+    @classmethod
+    def build(cls, lesson: "Lesson") -> Self:
+        keys, counts, _ = lesson.features
+        wanted = is_kind(keys, WORD, GRAM, PIECE, MARK)
+        if len(keys) < _PAIRS_BELOW:
+            wanted |= is_kind(keys, PAIR)
+        columns = np.flatnonzero(wanted)
+
+        sample = lesson.reader.read([text[:2000] for text in lesson.texts[:: len(lesson.texts) // 1000 + 1]])
+        popularity = np.bincount(sample.symbols % _BUCKETS, minlength=_BUCKETS)
+        codes = np.argsort(np.argsort(-popularity, kind="stable")).astype(np.uint16)
+        articles = [
+            _pack(codes, texts.symbols[start:end]).tobytes()
+            for texts in lesson.reader.batches(lesson.texts)
+            for start, end in texts.spans
+        ]
+        return cls(
+            Index.build(keys[columns], counts[:, columns]),
+            codes,
+            np.frombuffer(b"".join(articles), np.uint8),
+            offsets_of(np.array([len(article) for article in articles])),
+            np.array([_deflated(article[:_PAGE]) for article in articles], np.int32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def nearest(self, texts: Texts, text: int, allowed: Flags, most: int = SHORTLIST) -> Matches:
+        features = texts.features
+        keys = features.keys[features.offsets[text] : features.offsets[text + 1]]
+        articles, cosines = self.index.shortlist(keys, allowed, most)
+        query = _digest(_pack(self.codes, texts.symbols[slice(*texts.spans[text])]))
+        alone = _deflated(query)
+        bounds = zip(self.offsets[articles].tolist(), self.offsets[articles + 1].tolist(), strict=True)
+        savings = alone - np.array([self._deflated_after(start, end, query) for start, end in bounds], np.float64)
+        # A longer article saves more by chance alone, but far less than in proportion.
+        scale = alone * np.maximum(self.sizes[articles] / alone, 1) ** _ALPHA
+        similarities = np.maximum(savings, 0) / scale
+        order = np.argsort(-similarities, kind="stable")
+        return Matches(articles[order], similarities[order], np.maximum(savings[order], 0) / alone, cosines[order])
+
+    def overlap(self, first: int, second: int) -> float:
+        """The share of the shorter article's compressed size that the longer one saves."""
+        shorter, longer = sorted((first, second), key=self.sizes.__getitem__)
+        page = self.packed[self.offsets[shorter] : self.offsets[shorter + 1]][:_PAGE].tobytes()
+        return 1 - self._deflated_after(self.offsets[longer], self.offsets[longer + 1], page) / int(self.sizes[shorter])
+
+    def _deflated_after(self, start: int, end: int, query: bytes) -> int:
+        """C(article + query) - C(article), without compressing the article: it is the preset dictionary."""
+        pages = range(start, end, _PAGE)
+        return min(_deflated(query, self.packed.data[page : min(page + _PAGE, end)]) for page in pages)
+
+
+def _deflated(data: bytes, dictionary: memoryview | bytes = b"") -> int:
+    compressor = zlib.compressobj(_LEVEL, wbits=-15, memLevel=_MEMORY, zdict=dictionary)
+    return len(compressor.compress(data)) + len(compressor.flush())
+
+
+def _digest(packed: Ints) -> bytes:
+    """One page's worth, taken from all through a longer text."""
+    if len(packed) <= _PAGE:
+        return packed.tobytes()
+    return b"".join(part[: _PAGE // 16].tobytes() for part in np.array_split(packed, 16))
+
+
+@kernel
+def _pack(codes: Ints, symbols: Ints) -> Ints:
+    packed = np.empty(2 * len(symbols), np.uint8)
+    size = 0
+    for symbol in symbols:
+        code = int(codes[symbol % _BUCKETS])
+        if code >= _ONE_BYTE_CODES:
+            packed[size] = _ONE_BYTE_CODES + (code >> 8) % (256 - _ONE_BYTE_CODES)
+            size += 1
+        packed[size] = code & 255
+        size += 1
+    return packed[:size]

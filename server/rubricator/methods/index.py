@@ -1,0 +1,68 @@
+"""An inverted index that shortlists the texts nearest to a query by TF-IDF."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints, Sparse, offsets_of
+from ..kernel import kernel
+from ..text.vocabulary import Vocabulary, tally
+from .weighting import inverse_frequencies, weigh
+
+_MOST_POSTINGS = 1000  # a word keeps the texts it matters most to, so a query costs about the same at any corpus size
+_MOST_WORDS = 100  # of a query
+
+
+@dataclass(frozen=True)
+class Index:
+    vocabulary: Vocabulary
+    frequencies: Ints
+    offsets: Ints
+    postings: Ints
+    impacts: Ints  # a word's weight in a text, from 1 to 255
+
+    @classmethod
+    def build(cls, keys: Ints, counts: Sparse) -> Self:
+        frequencies = np.bincount(counts.indices, minlength=len(keys)).astype(np.int32)
+        by_word = weigh(counts, inverse_frequencies(frequencies, counts.shape[0])).tocsc()
+        kept = np.ones(by_word.nnz, np.bool_)
+        for word in np.flatnonzero(frequencies > _MOST_POSTINGS):
+            start, end = by_word.indptr[word : word + 2]
+            kept[start + np.argsort(-by_word.data[start:end], kind="stable")[_MOST_POSTINGS:]] = False
+        return cls(
+            Vocabulary.of(keys),
+            frequencies,
+            offsets_of(np.minimum(frequencies, _MOST_POSTINGS)),
+            by_word.indices[kept].astype(np.uint16 if counts.shape[0] < 2**16 else np.int32),
+            np.ceil(np.minimum(by_word.data[kept], 1) * 255).astype(np.uint8),
+        )
+
+    def shortlist(self, keys: Ints, allowed: Flags, size: int) -> tuple[Ints, Floats]:
+        """The allowed texts that best match a query's feature keys, best first, and their cosines."""
+        counts, words, _ = tally(self.vocabulary.find(keys), np.array([0, len(keys)]))
+        weights = (1 + np.log(counts)) * inverse_frequencies(self.frequencies[words], len(allowed))
+        heaviest = np.argsort(-weights, kind="stable")[:_MOST_WORDS]
+        weights = weights[heaviest] / (255 * math.sqrt(weights @ weights) or 1)
+        return _best(self.offsets, self.postings, self.impacts, words[heaviest], weights, allowed, size)
+
+
+@kernel
+def _best(
+    offsets: Ints, postings: Ints, impacts: Ints, words: Ints, weights: Floats, allowed: Flags, size: int
+) -> tuple[Ints, Floats]:
+    totals = np.zeros(len(allowed))
+    for index, word in enumerate(words):
+        for posting in range(offsets[word], offsets[word + 1]):
+            totals[postings[posting]] += weights[index] * impacts[posting]
+    best, cosines = np.zeros(size + 1, np.int64), np.zeros(size + 1)
+    for text, total in enumerate(totals):
+        if total > cosines[size - 1] and allowed[text]:
+            place = size
+            while place > 0 and total > cosines[place - 1]:
+                best[place], cosines[place] = best[place - 1], cosines[place - 1]
+                place -= 1
+            best[place], cosines[place] = text, total
+    found = np.count_nonzero(cosines[:size])
+    return best[:found], cosines[:found]

@@ -1,0 +1,127 @@
+"""Prediction by partial matching: one character model a category, and the one that compresses the text best wins.
+
+Order 5, with update exclusion and absolute discounting:
+
+    P(symbol | context) = direct(context + symbol) + escape(context) * P(symbol | context less its first symbol)
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints, offsets_of
+from ..kernel import kernel
+from ..text.features import context_keys
+from ..text.texts import Texts
+from ..text.vocabulary import UNKNOWN, Register, Vocabulary
+from .protocol import Explanation, Method, Trained
+
+if TYPE_CHECKING:
+    from .lesson import Lesson
+
+_DISCOUNT = 0.85
+_MOST_CHARACTERS = 40_000_000  # learned, over all categories
+_DIRECT, _ESCAPE = 0, 1
+
+
+@dataclass(frozen=True)
+class PartialMatching(Method):
+    vocabulary: Vocabulary  # of strings of 0 to 6 symbols
+    offsets: Ints  # each string has an entry for each category that has seen it
+    entry_categories: Ints
+    entry_terms: Floats
+    categories: int
+    unseen: float  # the probability of a symbol with no context at all
+
+    longest_text = 2_000_000
+
+    @classmethod
+    def train(cls, lesson: "Lesson") -> Trained:
+        probe_scores = lesson.cross_validate(
+            lambda turn: lesson.score_probes(cls._fit(lesson, turn.learned).score, turn.probes)
+        )
+        return Trained(cls._fit(lesson, lesson.everything), probe_scores)
+
+    @classmethod
+    def _fit(cls, lesson: "Lesson", learned: Flags) -> Self:
+        register, rows, categories, terms = Register(), [], [], []
+        step = sum(map(len, lesson.texts)) // _MOST_CHARACTERS + 1
+        symbols: set[int] = set()
+        for category in range(lesson.categories):
+            texts = lesson.reader.read(
+                [lesson.texts[i] for i in np.flatnonzero(learned & (lesson.labels == category))[::step]]
+            )
+            for keys, found in _estimate(context_keys(texts.symbols, texts.spans)):
+                rows.append(register.enrol(keys))
+                categories.append(np.full(len(keys), category, np.int16))
+                terms.append(found.astype(np.float32))
+            symbols.update(np.unique(texts.symbols).tolist())
+        keys, entries = register.keys, np.concatenate(rows)
+        order = np.argsort(entries, kind="stable")[np.count_nonzero(entries == UNKNOWN) :]
+        offsets = offsets_of(np.bincount(entries[order], minlength=len(keys))).astype(np.int32)
+        arrays = offsets, np.concatenate(categories)[order], np.concatenate(terms)[order]
+        return cls(Vocabulary.of(keys), *arrays, lesson.categories, 1 / (len(symbols) + 1))
+
+    def score(self, texts: Texts) -> Floats:
+        return self._predict(texts, np.zeros(self.categories))[0]
+
+    def explain(self, text: Texts) -> Explanation:
+        return Explanation(self.score(text), lambda direction: self._predict(text, direction)[1])
+
+    def _predict(self, texts: Texts, direction: Floats) -> tuple[Floats, Floats]:
+        keys = context_keys(texts.symbols, texts.spans)
+        rows = self.vocabulary.find(keys.ravel()).reshape(keys.shape)
+        entries = self.offsets, self.entry_categories, self.entry_terms
+        return _log_likelihoods(rows, texts.spans, *entries, self.unseen, direction)
+
+
+def _estimate(keys: Ints) -> Iterator[tuple[Ints, Floats]]:
+    """For each length of string, longest first: the distinct strings, with their direct and escape terms."""
+    places = np.arange(1, len(keys))  # where the strings to count end
+    escapes = None
+    registers = [Register() for _ in range(keys.shape[1])]
+    numbers = [register.enrol(np.ascontiguousarray(keys[:, length])) for length, register in enumerate(registers)]
+    for length in reversed(range(keys.shape[1])):
+        strings = registers[length].keys
+        terms = np.zeros((len(strings), 2))
+        terms[:, _ESCAPE] = 1 if escapes is None else escapes
+        if length:
+            counts = np.bincount(numbers[length][places], minlength=len(strings))
+            examples = np.zeros(len(strings), np.int64)
+            examples[numbers[length][places]] = places
+            seen = np.flatnonzero(counts)
+            places = examples[seen]  # update exclusion: a shorter string counts each longer one once
+            contexts, size = numbers[length - 1][places - 1], len(registers[length - 1].keys)
+            totals = np.bincount(contexts, counts[seen], size)
+            terms[seen, _DIRECT] = (counts[seen] - _DISCOUNT) / totals[contexts]
+            escapes = np.where(totals > 0, _DISCOUNT * np.bincount(contexts, minlength=size) / np.maximum(totals, 1), 1)
+        yield strings, terms
+
+
+@kernel
+def _log_likelihoods(
+    rows: Ints, spans: Ints, offsets: Ints, categories: Ints, terms: Floats, unseen: float, direction: Floats
+) -> tuple[Floats, Floats]:
+    """Each text's log-likelihood under each category, and what each symbol adds along `direction`."""
+    scores, pulls = np.zeros((len(spans), len(direction))), np.zeros(len(rows))
+    chances = np.empty(len(direction))
+    for text in range(len(spans)):
+        for position in range(spans[text, 0] + 1, spans[text, 1]):
+            chances[:] = unseen
+            for length in range(1, rows.shape[1]):
+                context, string = rows[position - 1, length - 1], rows[position, length]
+                if context == UNKNOWN:
+                    break
+                for entry in range(offsets[context], offsets[context + 1]):
+                    chances[categories[entry]] *= terms[entry, _ESCAPE]
+                if string != UNKNOWN:
+                    for entry in range(offsets[string], offsets[string + 1]):
+                        chances[categories[entry]] += terms[entry, _DIRECT]
+            for category, chance in enumerate(chances):
+                bits = math.log(chance)
+                scores[text, category] += bits
+                pulls[position] += bits * direction[category]
+    return scores, pulls

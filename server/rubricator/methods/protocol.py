@@ -1,0 +1,41 @@
+"""What every method does: learn from a lesson, score texts, and explain one score."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from ..arrays import Floats
+from ..text.texts import Texts
+
+if TYPE_CHECKING:
+    from .lesson import Lesson
+
+LONGEST_TEXT = 5_000_000  # characters
+
+
+class Explanation(NamedTuple):
+    scores: Floats  # one row
+    pulls: Callable[[Floats], Floats] | None = None  # from a weight for each category, to what each symbol adds
+    neighbours: Sequence[tuple[int, float]] | None = None  # articles and their distances, nearest first
+
+
+class Trained(NamedTuple):
+    method: "Method"
+    probe_scores: Floats  # for the lesson's probes, each scored without its article; a slow method scores the first few
+
+
+class Method:
+    """Methods are dataclasses of arrays, numbers and strings, which is all that a model file can hold."""
+
+    longest_text: ClassVar[int] = LONGEST_TEXT
+    is_slow: ClassVar[bool] = False
+
+    @classmethod
+    def train(cls, lesson: "Lesson") -> Trained:
+        raise NotImplementedError
+
+    def score(self, texts: Texts) -> Floats:
+        """A row for each text and a column for each category. Calibration turns these into probabilities."""
+        raise NotImplementedError
+
+    def explain(self, text: Texts) -> Explanation:
+        return Explanation(self.score(text))

@@ -1,0 +1,33 @@
+"""A list of strings as two arrays, so that a model file can map it and need not parse it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Ints, offsets_of
+
+
+def utf8(string: str) -> bytes:
+    return string.encode(errors="replace")  # half a surrogate pair becomes "?"
+
+
+@dataclass(frozen=True)
+class Strings:
+    data: Ints
+    offsets: Ints
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = list(map(utf8, strings))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(np.array(list(map(len, encoded)))))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.encoded(index).decode(errors="replace")
+
+    def encoded(self, index: int) -> bytes:
+        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes()

@@ -1,0 +1,77 @@
+"""Whether a text gives any ground for an answer: are its words the kind that the corpus uses?"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..kernel import kernel
+from ..methods.index import Index
+from ..text.features import GRAM, KIND_MASK, PIECE, WORD
+from ..text.texts import Texts
+from ..text.vocabulary import UNKNOWN
+
+EMPTY = "The text is empty."
+NO_WORDS = "The text has no words, only digits or punctuation."
+UNFAMILIAR = "These words hardly occur in the site's articles: the text may be in another language, or not be prose."
+
+_SHORT, _FULL = 3, 12  # words; fewer give a less certain mean
+_DECLINED = 0.005  # of held-out phrases
+_LEAST_PROBES = 100
+
+
+@dataclass(frozen=True)
+class Familiarity:
+    """The measure is the mean log number of articles that hold each word."""
+
+    index: Index
+    least_short: float
+    least_full: float
+
+    @classmethod
+    def fit(cls, index: Index, probes: Iterable[Texts]) -> Self:
+        measures = np.concatenate([np.empty((0, 2)), *(_measure_texts(index, texts, 1) for texts in probes)])
+        words, means = measures[measures[:, 0] > 0].T
+
+        def least(sample: Floats) -> float:
+            return float(np.quantile(sample, _DECLINED)) if len(sample) >= _LEAST_PROBES else 0.0
+
+        full = least(means[(words >= _FULL * 2 // 3) & (words <= 2 * _FULL)]) or least(means)
+        return cls(index, min(least(means[(words >= _SHORT) & (words < _FULL * 2 // 3)]), full), full)
+
+    def objections(self, texts: Texts) -> list[str | None]:
+        """For each text, why it deserves no answer."""
+        measures = _measure_texts(self.index, texts, 0).tolist()
+        return [self._objection(*measure, text) for measure, text in zip(measures, texts.strings, strict=True)]
+
+    def _objection(self, words: float, mean: float, text: str) -> str | None:
+        if not words:
+            return NO_WORDS if text.strip() else EMPTY
+        share = min((words - _SHORT) / (_FULL - _SHORT), 1)
+        least = self.least_short + share * (self.least_full - self.least_short) if words >= _SHORT else 0
+        return UNFAMILIAR if mean <= least else None
+
+
+def _measure_texts(index: Index, texts: Texts, own: int) -> Floats:
+    keys, _, offsets = texts.features
+    return _measure(keys, index.vocabulary.find(keys), offsets, index.frequencies, own)
+
+
+@kernel
+def _measure(keys: Ints, rows: Ints, offsets: Ints, frequencies: Ints, own: int) -> Floats:
+    """Each text's number of words and their mean. `own` is 1 where the text's own article is among those counted."""
+    measures = np.zeros((len(offsets) - 1, 2))
+    for text in range(len(offsets) - 1):
+        words, counted, total = 0, 0, 0.0
+        for feature in range(offsets[text], offsets[text + 1]):
+            kind = keys[feature] & KIND_MASK
+            if kind == WORD or kind == GRAM:
+                words += kind == WORD
+                counted += 1
+                if rows[feature] != UNKNOWN:
+                    total += math.log(1 + int(frequencies[rows[feature]]) - own)
+        measures[text, 0], measures[text, 1] = words, total / max(counted, 1)
+    return measures

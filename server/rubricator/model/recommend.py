@@ -1,0 +1,114 @@
+"""A reader's interests, and the articles to read next, from what they highlighted and shared."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import LimitError, RubricatorError
+from ..methods.archive import SHORTLIST
+from .answer import Event, Recommendation
+from .catalogue import Catalogue
+
+if TYPE_CHECKING:
+    from .model import Model
+
+MOST_EVENTS, MOST_ARTICLES = 10_000, 100
+_KIND_WEIGHTS = {"highlight": 1.0, "share": 2.0}
+_HALF_LIFE = 14 * 24 * 3600.0  # seconds
+_SEARCHED_EVENTS = 20  # the weightiest; all of them count towards interests
+_LONGEST_SEARCH = 5000  # characters of an event
+_QUOTED = 0.7  # the share of an event's compressed size that an article saves
+_SURELY_MILLISECONDS = 1e11  # as JavaScript gives them; in seconds it is the year 5138
+
+
+def recommend(model: "Model", events: Iterable[Event], seen: Iterable[str], limit: int) -> Recommendation:
+    events = list(events)
+    if len(events) > MOST_EVENTS:
+        raise LimitError(f"There are {len(events):,} events, and the limit is {MOST_EVENTS:,}.")
+    if not 0 <= limit <= MOST_ARTICLES:
+        raise RubricatorError(f"The limit must be from 0 to {MOST_ARTICLES}, not {limit}.")
+    if not all(isinstance(event, Mapping) and isinstance(event.get("text"), str) for event in events):
+        raise RubricatorError("Every event needs a text.")
+
+    strings = [event["text"] for event in events]
+    chances = model.predict_proba(strings)
+    telling = np.flatnonzero(model.can_answer(strings))
+    weights = _weights(events, telling)
+    if not len(telling):
+        return {"interests": [], "articles": []}
+    shares = weights @ chances[telling]
+
+    catalogue = model.catalogue
+    was_seen = catalogue.at([seen] if isinstance(seen, str) else seen)
+    relevance: dict[int, float] = defaultdict(float)
+    known: set[int] = set()  # seen articles close to an event: another copy of one is no news either
+    for place in np.argsort(-weights, kind="stable")[:_SEARCHED_EVENTS]:
+        text = model.reader.read([strings[telling[place]][:_LONGEST_SEARCH]])
+        matches = catalogue.archive.nearest(text, 0, catalogue.shown & ~was_seen, max(SHORTLIST, 2 * limit))
+        fit = (chances[telling[place]] + shares)[catalogue.labels[matches.articles]] / 2
+        # An article that holds the very words is relevant, whatever its category.
+        worths = matches.cosines * matches.overlaps * np.where(matches.overlaps > _QUOTED, 1, fit)
+        for article, worth in zip(matches.articles.tolist(), worths, strict=True):
+            relevance[article] += weights[place] * worth
+        known.update(catalogue.archive.index.shortlist(text.features.keys, was_seen, 3)[0].tolist())
+
+    return {
+        "interests": [
+            {"category": model.categories[each], "share": float(shares[each])}
+            for each in np.argsort(-shares, kind="stable")
+        ],
+        "articles": [
+            {
+                "title": catalogue.titles[article],
+                "url": catalogue.urls[article],
+                "image": catalogue.images[article],
+                "category": model.categories[catalogue.labels[article]],
+            }
+            for article in _distinct(
+                catalogue, sorted(relevance, key=relevance.__getitem__, reverse=True), known, limit
+            )
+        ],
+    }
+
+
+def _weights(events: list[Event], chosen: Ints) -> Floats:
+    """Shares of the chosen events. Age counts from the newest, so an old history still gives an answer."""
+    kinds = [event.get("kind") or "highlight" for event in events]
+    for kind in kinds:
+        if not isinstance(kind, str) or kind not in _KIND_WEIGHTS:
+            raise RubricatorError(f"An event's kind must be {' or '.join(_KIND_WEIGHTS)}, not {kind!r}.")
+    now = time.time()
+    times = np.array([_seconds(event.get("time"), now) for event in events])[chosen]
+    ages = times.max(initial=-math.inf) - times
+    weights: Floats = np.array([_KIND_WEIGHTS[kind] for kind in kinds])[chosen] * 0.5 ** (ages / _HALF_LIFE)
+    return weights / (weights.sum() or 1)
+
+
+def _seconds(moment: float | str | datetime | None, now: float) -> float:
+    """Unix seconds, no later than now: one wrong clock must not make every other event ancient."""
+    try:
+        parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+        if isinstance(parsed, datetime):
+            return min(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp(), now)
+        seconds = now if parsed is None else float(parsed)
+        if math.isfinite(seconds):
+            return min(seconds / 1000 if seconds > _SURELY_MILLISECONDS else seconds, now)
+    except (ValueError, TypeError, OverflowError):
+        pass
+    raise RubricatorError(f"An event's time must be Unix seconds or ISO 8601, not {str(moment)[:40]!r}.")
+
+
+def _distinct(catalogue: Catalogue, ranked: list[int], known: set[int], limit: int) -> list[int]:
+    chosen: list[int] = []
+    for article in ranked:
+        if len(chosen) == limit:
+            break
+        if not any(catalogue.are_one_story(article, other) for other in (*known, *chosen)):
+            chosen.append(article)
+    return chosen

@@ -1,0 +1,119 @@
+"""Code points to symbols: the one normalisation that every method shares.
+
+A symbol packs a case-folded base letter, its kind and its accents into 32 bits, so that NFC and NFD, or upper and
+lower case, give the same symbols. A model keeps the table it was trained with, and so does not depend on the Unicode
+version of the Python that loads it.
+"""
+
+import functools
+import unicodedata
+
+import numpy as np
+
+from ..arrays import Ints
+from ..kernel import kernel
+
+LETTER_BITS = 0x1FFFFF
+KIND_BITS = 0xE00000
+UNACCENTED = LETTER_BITS | KIND_BITS
+ACCENT_SHIFT = 24
+ACCENT_BITS = 0x7F000000
+SPACE, LETTER, DIGIT, UNSPACED, SIGN, ACCENT, SEVERAL = (kind << 21 for kind in range(1, 8))
+IGNORED = 0
+
+_TABLED = 0x20000  # later planes hold only ideographs, then tags and private use
+_LAST_IDEOGRAPH = 0x3FFFF
+_LONGEST_RUN = 18
+_SCRIPTS_WITHOUT_SPACES = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN", "IDEOGRAPHIC")
+_OPTIONAL_MARKS = ("ARABIC", "HEBREW", "VARIATION", "MONGOLIAN FREE")  # vowel points that most writers leave out
+_STROKE = "\u0335"
+_RESPELLED = str.maketrans(
+    {letter: base + _STROKE for letter, base in zip("đðłøħ", "ddloh", strict=True)}
+    | {"ı": "i", "\u0307": ""}  # Turkish I lowers to ı and İ to i: only one letter for all four ignores case
+    | {"\u0640": "", "\u034f": ""}  # the Arabic tatweel and the grapheme joiner are padding
+    | dict.fromkeys("‘’ʼ`", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("‐‒–—−", "-")
+)
+
+
+@functools.cache
+def build_alphabet() -> Ints:
+    """A symbol for each code point. One that becomes SEVERAL points to a zero-ended run at the table's end."""
+    table: list[int] = []
+    runs: list[int] = []
+    for character in map(chr, range(_TABLED)):
+        plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+        symbols = [symbol for part in plain.translate(_RESPELLED) if (symbol := _symbol(part))]
+        if len(symbols) > 1:
+            table.append(SEVERAL | _TABLED + len(runs))
+            runs += [*symbols, IGNORED]
+        else:
+            table.append(symbols[0] if symbols else IGNORED)
+    return np.array(table + runs, np.int32)
+
+
+def _symbol(character: str) -> int:
+    code, category = ord(character), unicodedata.category(character)
+    if category == "Cf":
+        return IGNORED
+    if category[0] in "ZC":
+        return SPACE
+    if category == "Nd":
+        return DIGIT | ord("0") + unicodedata.digit(character)
+    if category[0] in "PSN":
+        return SIGN | code
+    if 0x300 <= code < 0x370:
+        return ACCENT | (code**3 * 82 % 113 + 1) << ACCENT_SHIFT  # summed, so that their order does not matter
+    name = unicodedata.name(character, "")
+    if category == "Mn" and name.startswith(_OPTIONAL_MARKS):
+        return IGNORED
+    return (UNSPACED if name.removeprefix("COMBINING ").startswith(_SCRIPTS_WITHOUT_SPACES) else LETTER) | code
+
+
+def without_accents(alphabet: Ints) -> Ints:
+    """The alphabet for a corpus that is written without them: each accent then adds nothing."""
+    return alphabet & UNACCENTED
+
+
+@kernel
+def symbolise(alphabet: Ints, utf32: bytes, lengths: Ints) -> tuple[Ints, Ints, Ints]:
+    """The symbols of texts laid end to end, each symbol's offset in its own text, and each text's span of symbols.
+
+    White space is collapsed, and every text ends in one space.
+    """
+    codes = np.frombuffer(utf32, np.int32)
+    room = len(codes) + len(lengths)
+    for code in codes:
+        if code < _TABLED and alphabet[code] & KIND_BITS == SEVERAL:
+            room += _LONGEST_RUN
+    symbols, origins = np.empty(room, np.int32), np.empty(room, np.int32)
+    spans = np.empty((len(lengths), 2), np.int64)
+    size = read = 0
+    for text, length in enumerate(lengths):
+        start, previous = size, SPACE
+        for origin in range(length):
+            code = int(codes[read + origin])
+            symbol = int(alphabet[code]) if code < _TABLED else UNSPACED | code if code <= _LAST_IDEOGRAPH else IGNORED
+            run = 0
+            if symbol & KIND_BITS == SEVERAL:
+                run = symbol & LETTER_BITS
+                symbol = int(alphabet[run])
+            while symbol != IGNORED:
+                if symbol & KIND_BITS != ACCENT:
+                    if symbol != SPACE or previous != SPACE:
+                        symbols[size], origins[size], previous = symbol, origin, symbol
+                        size += 1
+                elif previous != SPACE:
+                    previous = (previous + (symbol & ACCENT_BITS)) & (ACCENT_BITS | UNACCENTED)
+                    symbols[size - 1] = previous
+                if run == 0:
+                    break
+                run += 1
+                symbol = int(alphabet[run])
+        if previous != SPACE or size == start:
+            symbols[size], origins[size] = SPACE, length
+            size += 1
+        spans[text, 0], spans[text, 1] = start, size
+        read += length
+    return symbols[:size], origins, spans

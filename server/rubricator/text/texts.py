@@ -1,0 +1,49 @@
+"""A batch of texts in the forms that methods read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from ..arrays import Ints
+from .alphabet import symbolise
+from .features import Features, extract
+
+_BATCH_CHARACTERS = 100_000  # so that a batch's arrays stay in the processor's cache
+_BATCH_TEXTS = 512
+
+
+class Texts:
+    __slots__ = ("_features", "origins", "spans", "strings", "symbols")
+
+    def __init__(self, strings: Sequence[str], alphabet: Ints) -> None:
+        self.strings = strings
+        utf32 = "".join(strings).encode("utf-32-le", "surrogatepass")
+        self.symbols, self.origins, self.spans = symbolise(alphabet, utf32, np.array(list(map(len, strings)), np.int64))
+        self._features: Features | None = None
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    @property
+    def lengths(self) -> Ints:
+        """In symbols, which unlike characters do not depend on the Unicode form."""
+        return self.spans[:, 1] - self.spans[:, 0]
+
+    @property
+    def features(self) -> Features:
+        if self._features is None:
+            self._features = Features(*extract(self.symbols, self.spans))
+        return self._features
+
+
+def in_batches(strings: Iterable[str], most: int = _BATCH_TEXTS) -> Iterator[list[str]]:
+    batch: list[str] = []
+    characters = 0
+    for string in strings:
+        batch.append(string)
+        characters += len(string)
+        if characters >= _BATCH_CHARACTERS or len(batch) >= most:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

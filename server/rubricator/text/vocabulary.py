@@ -1,0 +1,127 @@
+"""Feature keys to row numbers, in a hash table that is one plain array and so can be memory-mapped."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Ints
+from ..kernel import kernel
+from .features import KEY_BITS
+
+UNKNOWN = -1
+_ROW_BITS = 63 - KEY_BITS
+MOST_ROWS = 1 << _ROW_BITS
+_EMPTY = -1
+_SLOTS_PER_KEY = 2
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    slots: Ints  # each holds a key above its row
+
+    @classmethod
+    def of(cls, keys: Ints) -> Self:
+        """Numbers distinct keys in their order."""
+        slots = _empty_slots(len(keys))
+        _enrol(slots, keys, 0)
+        return cls(slots)
+
+    def find(self, keys: Ints) -> Ints:
+        """Each key's row, or UNKNOWN."""
+        return _find(self.slots, keys)
+
+
+class Register:
+    """A vocabulary that grows: keys are numbered as they are first met. Past MOST_ROWS, new ones are UNKNOWN."""
+
+    def __init__(self) -> None:
+        self._slots, self._size = _empty_slots(0), 0
+
+    @property
+    def keys(self) -> Ints:
+        used = self._slots[self._slots != _EMPTY]
+        keys = np.empty(self._size, np.int64)
+        keys[used & MOST_ROWS - 1] = used >> _ROW_BITS
+        return keys
+
+    def enrol(self, keys: Ints) -> Ints:
+        parts = []
+        for part in np.array_split(keys, len(keys) // 100_000 + 1):  # most keys repeat, so make room in steps
+            needed = self._size + len(part)
+            if len(self._slots) < _SLOTS_PER_KEY * needed:
+                known, self._slots = self.keys, _empty_slots(2 * needed)
+                _enrol(self._slots, known, 0)
+            rows, self._size = _enrol(self._slots, part, self._size)
+            parts.append(rows)
+        return np.concatenate(parts)
+
+
+def _empty_slots(keys: int) -> Ints:
+    return np.full(_SLOTS_PER_KEY * keys + 1, _EMPTY, np.int64)
+
+
+@kernel
+def _home(key: int, slots: int) -> int:
+    return (((key ^ key >> 20) & 0x7FFFFFFF) * 0x61C88647 & 0xFFFFFFFF) * slots >> 32
+
+
+@kernel
+def _probe(slots: Ints, key: int) -> int:
+    """The slot that holds the key, or the empty one where it would go."""
+    slot = _home(key, len(slots))
+    while slots[slot] != _EMPTY and slots[slot] >> _ROW_BITS != key:
+        slot = slot + 1 if slot + 1 < len(slots) else 0
+    return slot
+
+
+@kernel
+def _find(slots: Ints, keys: Ints) -> Ints:
+    rows = np.empty(len(keys), np.int32)
+    for index in range(len(keys)):
+        entry = slots[_probe(slots, int(keys[index]))]
+        rows[index] = UNKNOWN if entry == _EMPTY else entry & MOST_ROWS - 1
+    return rows
+
+
+@kernel
+def _enrol(slots: Ints, keys: Ints, size: int) -> tuple[Ints, int]:
+    rows = np.full(len(keys), UNKNOWN, np.int32)
+    for index in range(len(keys)):
+        slot = _probe(slots, int(keys[index]))
+        if slots[slot] == _EMPTY:
+            if size == MOST_ROWS:
+                continue
+            slots[slot] = keys[index] << _ROW_BITS | size
+            size += 1
+        rows[index] = slots[slot] & MOST_ROWS - 1
+    return rows, size
+
+
+@kernel
+def tally(rows: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:
+    """Counts each text's known rows. Gives the counts, rows and offsets of a CSR matrix."""
+    counts, distinct = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32)
+    starts = np.zeros(len(offsets), np.int64)
+    room = 64
+    for text in range(len(offsets) - 1):
+        while room < 4 * (offsets[text + 1] - offsets[text]):
+            room *= 2
+    places = np.full(room, -1, np.int32)  # a place before this text's start is as good as empty
+    size = 0
+    for text in range(len(offsets) - 1):
+        start = size
+        for index in range(offsets[text], offsets[text + 1]):
+            row = int(rows[index])
+            if row == UNKNOWN:
+                continue
+            slot = row * 0x9E3779B1 >> 12 & room - 1
+            while places[slot] >= start and distinct[places[slot]] != row:
+                slot = slot + 1 & room - 1
+            if places[slot] >= start:
+                counts[places[slot]] += 1
+            else:
+                places[slot], distinct[size], counts[size] = size, row, 1
+                size += 1
+        starts[text + 1] = size
+    return counts[:size], distinct[:size], starts
