@@ -1,0 +1,129 @@
+"""rubricator serve"""
+
+import threading
+import time
+import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rubricator.sample import NAMES, default_language
+
+from .options import training_options
+from .progress import training_progress
+from .terminal import printable
+
+if TYPE_CHECKING:
+    from rubricator.web.server import State
+
+_CRAWLING = ("limit", "delay", "category_selector", "content_selector")
+_PATIENCE_SECONDS = 3  # most bad corpora fail within this, before any link is shown
+
+
+@click.command("serve")
+@click.argument("source", required=False)
+@click.option("--port", default=8737, type=click.IntRange(0, 65535), show_default=True, help="0 takes any free port.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Beyond loopback, the API needs a token.")
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@click.option("--sample", type=click.Choice(list(NAMES)), help="The sample site to learn.  [default: by the locale]")
+@click.option("--workers", default=1, type=click.IntRange(1), show_default=True, help="Processes that share the model.")
+@click.option("--corrections", type=Path, metavar="FILE", help="Where to keep them.  [default: in the data folder]")
+@click.option("--public-url", metavar="URL", help="The address of a proxy in front; the API then needs a token.")
+@click.option("--allow-origin", multiple=True, metavar="URL", help="Let this site's pages classify without a token.")
+@click.option("--refresh", is_flag=True, help="Crawl the site again, for its new articles.")
+@click.option("--limit", default=3000, type=click.IntRange(0), show_default=True, help="Articles to crawl; 0 for all.")
+@click.option("--delay", type=click.FloatRange(0), metavar="SECONDS", help="Time between the crawl's requests.")
+@click.option("--category-selector", metavar="CSS", help="The elements that name an article's category, root first.")
+@click.option("--content-selector", metavar="CSS", help="The elements that hold an article's text.")
+@training_options
+def command(
+    source: str | None,
+    port: int,
+    host: str,
+    no_browser: bool,
+    sample: str | None,
+    workers: int,
+    corrections: Path | None,
+    public_url: str | None,
+    allow_origin: tuple[str, ...],
+    refresh: bool,
+    **training: Any,
+) -> None:
+    """Run the API and its page.
+
+    SOURCE is a site's URL (crawl, train, serve), a corpus (train, serve) or a model. Without one, a sample site is
+    started and learned. What was crawled and trained is kept, so the next start is immediate.
+    """
+    from rubricator.sample.hosting import hosting
+    from rubricator.service.source import find_source, sample_ports, sample_source
+    from rubricator.service.tokens import Tokens, environment_tokens, stored_tokens
+    from rubricator.web.access import Policy, origin_of
+    from rubricator.web.address import free_address
+    from rubricator.web.server import Server
+
+    crawling = {name: training.pop(name) for name in _CRAWLING}
+    origins = set(map(origin_of, allow_origin))
+    public_origin = origin_of(public_url) if public_url else ""
+    address = free_address(host, port)
+    url = public_url.rstrip("/") if public_url else address.url
+    is_local = address.is_loopback and not public_url
+    with ExitStack() as stack:
+        if source is None:
+            language = sample or default_language()
+            site = stack.enter_context(hosting(language, url, set(sample_ports(language)) - {address.port}))
+            found = sample_source(language, NAMES[language], site, corrections, crawling, training)
+            origins |= {site} if is_local else set()
+        else:
+            found = find_source(source, corrections, crawling, training)
+            _refuse(["sample"], "is for use without a SOURCE")
+        if not found.site:
+            _refuse(["refresh", *_CRAWLING], "is for a site, and SOURCE is a file")
+        if not found.corpus:
+            _refuse(list(training), "is for training, and SOURCE is a finished model")
+
+        given, stored = environment_tokens(), stored_tokens()
+        tokens = Tokens(given.owner or stored.owner, given.reader or stored.reader)
+        # Tokens from the environment are known to the operator already, and this output may be a log.
+        link = f"{url}/" if given.owner else f"{url}/#token={tokens.owner}"
+        lines = [f"Serving {found.name} at {link}"]
+        if not (is_local or given.reader):
+            lines.append(f"That link lets its holder correct. For readers: {url}/#token={tokens.reader}")
+        if found.is_sample:
+            lines.append(f"This is a sample model of {found.site}/. To learn your own site: rubricator serve URL")
+        server = Server(address, found, Policy(tokens, is_local, frozenset(origins), public_origin), workers)
+        server.run(partial(_show, lines, None if no_browser else link), refresh=refresh)
+
+
+def _refuse(names: list[str], why: str) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names and context.get_parameter_source(option.name) is click.core.ParameterSource.COMMANDLINE:
+            raise click.ClickException(f"{option.opts[-1]} {why}.")
+
+
+def _show(greeting: list[str], link_to_open: str | None, states: Iterator["State"]) -> None:
+    """Progress bars while there is work, the link once it leads somewhere, and each problem once."""
+    started, said, draw = time.monotonic(), set[str](), None
+    with ExitStack() as bars:
+        for status, is_listening, is_ready in states:
+            is_under_way = status.done and time.monotonic() > started + _PATIENCE_SECONDS
+            news = [*greeting] if is_ready or (is_listening and is_under_way) else []
+            if news and link_to_open:
+                threading.Thread(target=webbrowser.open, args=(link_to_open,), daemon=True).start()
+                link_to_open = None
+            problems = [f"Warning: {problem}" for problem in (status.crawl_problem, status.training_problem) if problem]
+            news += ["Ready. Press Ctrl-C to stop.", *problems] if is_ready else []
+            news = [line for line in news if line not in said]
+            said = {line for line in said if line in problems or not line.startswith("Warning")} | set(news)
+            if news or not status.stage:
+                bars.close()
+                draw = None
+            for line in news:
+                click.echo(printable(line), err=line in problems)
+            if status.stage:
+                draw = draw or bars.enter_context(training_progress())
+                draw(status.stage, status.done, status.total)

@@ -1,0 +1,1 @@
+"""Keeping a model current and answering from it. Nothing here knows of HTTP."""

@@ -1,0 +1,105 @@
+"""One worker's view of a source: the current model, with the owner's corrections laid over it."""
+
+from pathlib import Path
+from typing import NotRequired, cast
+
+from rubricator.corpus.corrections import append_correction, read_corrections, text_key
+from rubricator.model.answer import Answer, Score
+from rubricator.model.model import Model
+from rubricator_crawler import RubricatorError
+
+from .snapshots import Snapshot, Snapshots
+from .source import Source
+from .status import Status, read_status
+from .watched import Watched
+
+STATUS_FILE = "status.json"
+
+
+class NotReadyError(RubricatorError):
+    def __init__(self) -> None:
+        super().__init__("Rubricator is still learning its first model; try again shortly.")
+
+
+class ServedAnswer(Answer):
+    corrected: NotRequired[bool]
+    sample: NotRequired[bool]
+    title: NotRequired[str]  # of the page, when a URL was classified
+
+
+class Service:
+    def __init__(self, source: Source, run: Path) -> None:
+        self.source = source
+        snapshots = Snapshots(run)
+        self._snapshot = Watched[Snapshot | None](source.model, snapshots.take, None)
+        self._fallback = snapshots.last() if self._snapshot.problem else None
+        self._corrections = Watched[dict[str, str]](source.corrections, _labels_by_text, {})
+        self._status = Watched(run / STATUS_FILE, read_status, Status())
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        return self._snapshot.value or self._fallback
+
+    @property
+    def model(self) -> Model:
+        if snapshot := self.snapshot:
+            return snapshot.model
+        raise NotReadyError
+
+    @property
+    def status(self) -> Status:
+        return self._status.value
+
+    @property
+    def corrections(self) -> dict[str, str]:
+        return self._corrections.value
+
+    def warnings(self) -> list[str]:
+        """Anyone may read these, so the details, which name files, go only to the log."""
+        problems = {
+            "The model file is missing, broken or half-written, so it was not loaded.": self._snapshot.problem,
+            "The corrections file cannot be read, so its changes are not applied.": self._corrections.problem,
+            "The crawl stopped early.": self.status.crawl_problem,
+            "The corpus is broken or half-written, or training failed, so the model was not replaced.": (
+                self.status.training_problem
+            ),
+        }
+        return [warning for warning, problem in problems.items() if problem]
+
+    def served(self, model: Model, text: str, answer: Answer) -> ServedAnswer:
+        """The model's answer for `text`, unless the owner has corrected it."""
+        served = cast(ServedAnswer, answer)
+        corrections = self.corrections
+        if corrections and (label := corrections.get(text_key(text))) in model.categories:
+            names = sorted(model.categories, key=lambda name: name != label)
+            scores = [Score(category=name, probability=float(name == label)) for name in names]
+            served |= {"category": label, "confident": True, "reason": None, "scores": scores, "evidence": []}
+            served["corrected"] = True
+        if self.source.is_sample:
+            served["sample"] = True
+        return served
+
+    def correct(self, text: str, category: str | None) -> None:
+        """With no category, withdraws the text's correction. Either is on the disk when this returns."""
+        if not text_key(text):
+            raise RubricatorError("A correction needs some text.")
+        self._corrections.refresh()
+        if self._corrections.problem:
+            raise RubricatorError("The corrections file cannot be read; the server's log names the line to mend.")
+        if category is None:
+            if standing := self.corrections.get(text_key(text)):
+                append_correction(self.source.corrections, text, standing, withdrawn=True)
+        else:
+            append_correction(self.source.corrections, text, self._known(category))
+        self._corrections.refresh()
+
+    def _known(self, category: str) -> str:
+        categories = self.model.categories
+        for name in (category, text_key(category)):
+            if name in categories:
+                return name
+        raise RubricatorError(f"{category!r} is not a category; choose one of {', '.join(categories)}.")
+
+
+def _labels_by_text(path: Path) -> dict[str, str]:
+    return {article.content: article.categories[0] for article in read_corrections(path)}

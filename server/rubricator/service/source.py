@@ -1,0 +1,94 @@
+"""What `serve` was given, and which files belong to it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from rubricator.corpus.corrections import read_corrections
+from rubricator.model.file import is_model_file
+from rubricator_crawler import RubricatorError
+from rubricator_crawler.urls import site_of, typed_url
+
+from .folder import key, source_folder
+
+Options = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    model: Path
+    corrections: Path
+    corpus: Path | None = None  # none where a finished model is served
+    site: str = ""  # the URL that the corpus is crawled from
+    is_sample: bool = False
+    crawling: Options = field(default_factory=dict)  # as `crawl` takes them
+    training: Options = field(default_factory=dict)  # as `train` takes them
+
+
+def model_source(path: Path, corrections: Path | None = None, site: str = "") -> Source:
+    path = path.expanduser().absolute()  # not resolved, so that pointing a link at another model swaps it
+    corrections = _checked(corrections, path) or source_folder(path.name, str(path)) / "corrections.tsv"
+    return Source(site_of(site) or path.name, path, corrections, site=site)
+
+
+def find_source(given: str, corrections: Path | None, crawling: Options, training: Options) -> Source:
+    """`given` is a site's URL, or the path of a corpus or a model."""
+    if "://" in given:
+        url = typed_url(given)
+        folder = source_folder(site_of(url), url)
+        return _site_source(
+            site_of(url), url, folder, _checked(corrections) or folder / "corrections.tsv", crawling, training
+        )
+    path = Path(given).expanduser().absolute()
+    if not path.exists():
+        raise RubricatorError(f"There is no file or folder {given}; to learn a site, give its URL with https://.")
+    source = model_source(path, corrections)
+    if path.is_file() and is_model_file(path):
+        return source
+    model = source_folder(path.name, str(path)) / f"{key(sorted(training.items()), str(source.corrections))}.model"
+    return replace(source, model=model, corpus=path, training=training)
+
+
+def sample_ports(language: str) -> list[int]:
+    """Where this sample has been crawled before. Its stored links work only at that port."""
+    return sorted(int(folder.name) for folder in _sample_folder(language).glob("[0-9]*") if folder.name.isdigit())
+
+
+def sample_source(
+    language: str, name: str, url: str, corrections: Path | None, crawling: Options, training: Options
+) -> Source:
+    corrections = _checked(corrections) or _sample_folder(language) / "corrections.tsv"
+    folder = _sample_folder(language) / url.rpartition(":")[2]
+    folder.mkdir(exist_ok=True)
+    return replace(_site_source(name, url, folder, corrections, crawling, training), is_sample=True)
+
+
+def _sample_folder(language: str) -> Path:
+    return source_folder(f"sample-{language}", language)
+
+
+def _site_source(name: str, url: str, folder: Path, corrections: Path, crawling: Options, training: Options) -> Source:
+    # Other selectors read the same pages differently, so their rows must not mix.
+    selectors = crawling.get("category_selector"), crawling.get("content_selector")
+    corpus = folder / (f"corpus-{key(selectors)}.tsv" if any(selectors) else "corpus.tsv")
+    model = folder / f"{key(sorted(training.items()), str(corrections), corpus.name)}.model"
+    return Source(name, model, corrections, corpus, url, crawling=crawling, training=training)
+
+
+def _checked(corrections: Path | None, source: Path | None = None) -> Path | None:
+    if corrections is None:
+        return None
+    corrections = corrections.expanduser().resolve()
+    if source and corrections == source.resolve():
+        raise RubricatorError(f"Corrections need a file of their own, and {source} is the one being served.")
+    if not corrections.parent.is_dir():
+        raise RubricatorError(f"There is no folder {corrections.parent} to keep corrections in.")
+    # Nothing must be appended to some other kind of file, and a single line of one would pass for a torn row.
+    read_corrections(corrections)
+    data = corrections.read_bytes() if corrections.exists() else b""
+    if b"\t" not in data and re.search(rb"[A-Za-z]", data):
+        raise RubricatorError(f"{corrections} is not a file of corrections; choose another name.")
+    return corrections

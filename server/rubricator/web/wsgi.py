@@ -1,0 +1,43 @@
+"""The app for a server other than `rubricator serve`, set up from the environment."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from flask import Flask
+
+from rubricator.service.folder import run_folder
+from rubricator.service.service import Service
+from rubricator.service.source import model_source
+from rubricator.service.tokens import OWNER_VARIABLE, READER_VARIABLE, environment_tokens
+from rubricator_crawler import RubricatorError
+
+from .access import Policy, origin_of
+from .app import build_app
+
+
+def create_app(
+    model: str | os.PathLike[str] | None = None,
+    *,
+    corrections: str | os.PathLike[str] | None = None,
+    allow_origins: Iterable[str] = (),
+    public_url: str | None = None,
+) -> Flask:
+    """Serves a model file, to holders of a token. Each argument defaults to its RUBRICATOR_ variable."""
+    model = model or os.environ.get("RUBRICATOR_MODEL")
+    corrections = corrections or os.environ.get("RUBRICATOR_CORRECTIONS")
+    allow_origins = allow_origins or os.environ.get("RUBRICATOR_ALLOW_ORIGINS", "").replace(",", " ").split()
+    public_url = public_url or os.environ.get("RUBRICATOR_PUBLIC_URL")
+    tokens = environment_tokens()
+    if not model:
+        raise RubricatorError("Set RUBRICATOR_MODEL to a file that `rubricator train` wrote.")
+    if not (tokens.owner or tokens.reader):
+        raise RubricatorError(f"Set {READER_VARIABLE}, {OWNER_VARIABLE} or both to long random secrets.")
+    policy = Policy(
+        tokens, False, frozenset(map(origin_of, allow_origins)), origin_of(public_url) if public_url else ""
+    )
+    source = model_source(Path(model), Path(corrections) if corrections else None)
+    service = Service(source, run_folder(str(source.model)))
+    if not service.snapshot:
+        raise RubricatorError(f"{model} is missing, or is not a whole model file.")
+    return build_app(service, policy)

@@ -1,0 +1,73 @@
+import random
+import threading
+
+import pytest
+from flask import Flask, abort
+from werkzeug.serving import make_server
+
+from rubricator.sample.site import read_sample
+from tests.server.running import GOAL, serving, wait_for
+
+
+class Site:
+    """Articles shuffled from the sample's sentences. It serves only as many as it is allowed, and then stalls."""
+
+    def __init__(self, size):
+        self.size = size
+        self.allowance = threading.Semaphore(0)
+        self.sentences = {}
+        for article in read_sample("en"):
+            self.sentences.setdefault(article.categories[0], []).extend(article.content.split(". "))
+        self.app = Flask(__name__)
+        self.app.get("/")(self.home)
+        self.app.get("/<section>/story-<int:number>.html")(self.story)
+
+    def section(self, number):
+        return list(self.sentences)[number % len(self.sentences)]
+
+    def home(self):
+        return "".join(f'<a href="/{self.section(n).lower()}/story-{n}.html">Story {n}</a>' for n in range(self.size))
+
+    def story(self, section, number):
+        if not self.allowance.acquire(timeout=120):
+            abort(503)
+        text = ". ".join(random.Random(number).sample(self.sentences[self.section(number)], 10))
+        return f"""<html><head><title>Story {number}</title>
+            <meta property="article:section" content="{self.section(number)}">
+            <script type="application/ld+json">{{"@type": "NewsArticle"}}</script></head>
+            <body><article><h1>Story {number}</h1><p>{text}.</p></article></body></html>"""
+
+
+@pytest.fixture
+def site():
+    site = Site(240)
+    server = make_server("127.0.0.1", 0, site.app, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    site.url = f"http://127.0.0.1:{server.port}/"
+    yield site
+    site.allowance.release(1000)
+    server.shutdown()
+
+
+def test_a_first_model_answers_during_the_crawl_and_refresh_adds_articles(site, home):
+    def learned():
+        return server.request("/api/model").json.get("articles", 0)
+
+    with serving(site.url, "--method", "nb", home=home, ready=False) as server:
+        site.allowance.release(50)
+        wait_for(lambda: (server.health()["progress"] or {}).get("done", 0) > 20)
+        for reply in (server.request("/api/classify", {"text": GOAL}), server.request("/api/health")):
+            assert (reply.status, reply.json["error"]["code"], reply.headers["retry-after"]) == (503, "training", "2")
+        assert server.request("/").status == 200
+
+        site.allowance.release(160)
+        assert 200 <= wait_for(learned) <= 210
+        assert server.classify(GOAL)["category"] == "Sport"
+
+        site.allowance.release(1000)
+        wait_for(lambda: learned() == 240 and not server.health()["progress"])
+
+    site.size = 250
+    with serving(site.url, "--method", "nb", "--refresh", home=home, ready=False) as server:
+        assert learned() >= 240
+        wait_for(lambda: learned() == 250)

@@ -1,0 +1,197 @@
+"""`rubricator serve` as real processes."""
+
+import itertools
+import json
+import shutil
+import signal
+import socket
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from http.client import HTTPException
+
+import psutil
+import pytest
+
+import rubricator
+from rubricator.corpus.corrections import read_corrections
+from tests.server.running import BAN_THANG, GOAL, SAMPLES, refusal, serving, wait_for
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals, file modes or several workers")
+
+
+@contextmanager
+def steady_traffic(server):
+    """Fails unless every request made during the block succeeds."""
+    done = threading.Event()
+
+    def ask():
+        return {server.request("/api/classify", {"text": GOAL}).status for _ in iter(lambda: done.wait(0.005), True)}
+
+    with ThreadPoolExecutor(2) as pool:
+        clients = [pool.submit(ask) for _ in range(2)]
+        try:
+            yield
+        finally:
+            done.set()
+    assert [client.result() for client in clients] == [{200}, {200}]
+
+
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_the_sample_is_crawled_once_and_kept(home):
+    with serving(home=home, LC_ALL="vi_VN.UTF-8") as server:
+        answer, description = server.classify(BAN_THANG), server.request("/api/model").json
+        assert (answer["category"], answer["sample"]) == ("Thể thao", True)
+        assert (description["articles"], description["sample"]) == (72, True)
+        assert server.link == f"{server.url}/#token={server.tokens['owner']}"
+        from_site = {"Origin": description["site_url"]}
+        suggested = server.request("/api/recommend", {"events": [{"text": BAN_THANG}]}, headers=from_site).json
+        link = suggested["articles"][0]["url"]
+        first = server.health()["model"], server.tokens
+    with serving("--sample", "vi", home=home, ready=False) as server:
+        assert (server.health()["model"], server.tokens) == first
+        assert server.request("/api/classify", {"url": link}).json["category"] == "Thể thao"
+    assert not list(home.glob("runs/*/*.model"))
+
+
+def test_a_changed_corpus_and_corrections_are_learned_and_a_broken_corpus_is_not(home, tmp_path):
+    corpus = shutil.copy(SAMPLES / "en.tsv", tmp_path / "corpus.tsv")
+    vietnamese = (SAMPLES / "vi.tsv").read_bytes()
+    with serving(corpus, home=home) as server, steady_traffic(server):
+        lesson = "Quokkas and wombats hibernate in the valley, and the wombats outnumber the quokkas there."
+        first = server.health()["model"]
+        server.correct(lesson, "Health")
+        second = wait_for(lambda: (version := server.health()["model"]) != first and version)
+        similar = server.classify(f"{lesson} Truly.", method="gzip")
+        assert (similar["category"], "corrected" in similar) == ("Health", False)
+        recommended = server.request("/api/recommend", {"events": [{"text": lesson}], "limit": 100}).json
+        assert "uokka" not in json.dumps([similar["neighbours"], recommended])
+        server.correct(lesson, None)
+        third = wait_for(lambda: (version := server.health()["model"]) != second and version)
+
+        corpus.write_bytes(vietnamese[: vietnamese.index(b" ", len(vietnamese) // 2)])
+        wait_for(lambda: server.health()["status"] == "degraded")
+        assert server.health()["model"] == third
+        wait_for(lambda: "half-written" in server.output)
+
+        corpus.write_bytes(vietnamese)
+        wait_for(lambda: server.classify(BAN_THANG)["category"] == "Thể thao" and server.health()["status"] == "ok")
+    shutil.copy(SAMPLES / "en.tsv", corpus)
+    with serving(corpus, home=home) as server:
+        assert server.classify(GOAL)["category"] == "Sport"
+
+
+@posix_only
+def test_workers_share_one_model_and_follow_swaps_and_corrections(model_file, home, tmp_path):
+    served, other = shutil.copy(model_file, tmp_path / "site.model"), tmp_path / "vi.model"
+    rubricator.train(SAMPLES / "vi.tsv", methods=["nb"]).save(other)
+
+    def all_say(text, category):
+        return all(server.classify(text)["category"] == category for _ in range(20))
+
+    with serving(served, "--workers", 2, home=home) as server, steady_traffic(server):
+        wait_for(lambda: len(server.workers) == 2)
+        if hasattr(psutil.Process, "memory_maps"):
+            maps = [{each.path for each in one.memory_maps() if each.path.endswith(".model")} for one in server.workers]
+            assert maps[0] == maps[1] != set()
+
+        server.correct(GOAL, "Health")
+        time.sleep(1)
+        assert all_say(GOAL, "Health")
+
+        served.write_bytes(other.read_bytes()[:50_000])
+        wait_for(lambda: all(server.health()["status"] == "degraded" for _ in range(20)))
+        assert all_say(GOAL.upper(), "Sport")
+        assert str(tmp_path) not in json.dumps(server.health())
+
+        shutil.copyfile(other, served)
+        wait_for(lambda: all_say(BAN_THANG, "Thể thao") and server.health()["status"] == "ok")
+
+
+def test_acknowledged_corrections_survive_a_kill(model_file, home, tmp_path):
+    path, acknowledged, numbers = tmp_path / "corrections.tsv", [], itertools.count()
+
+    def correct_until_killed():
+        with suppress(OSError, HTTPException):
+            while server.correct(text := f"text {next(numbers)}", "Health").status == 200:
+                acknowledged.append(text)
+
+    with serving(model_file, "--corrections", path, home=home) as server, ThreadPoolExecutor(4) as pool:
+        for _ in range(4):
+            pool.submit(correct_until_killed)
+        wait_for(lambda: len(acknowledged) > 100)
+        for process in reversed(server.family):
+            process.kill()
+    assert set(acknowledged) <= {article.content for article in read_corrections(path)}
+    with serving(model_file, "--corrections", path, "--port", server.port, home=home) as server:
+        assert server.classify(acknowledged[-1])["category"] == "Health"
+
+
+@posix_only
+def test_sigterm_finishes_the_requests_in_flight(model_file, home):
+    body = json.dumps({"texts": [GOAL * 20] * 20, "method": "gzip-exact"}).encode()
+    with serving(model_file, home=home) as server, socket.create_connection(("127.0.0.1", server.port)) as client:
+        client.sendall(b"POST /api/classify HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n{" % len(body))
+        server.health()  # by now the first request has been accepted too
+        server.process.send_signal(signal.SIGTERM)
+        time.sleep(0.5)
+        client.sendall(body[1:])
+        with client.makefile("rb") as reply:
+            assert len(json.loads(reply.read().partition(b"\r\n\r\n")[2])["answers"]) == 20
+        assert server.process.wait(30) == 0
+
+
+def test_no_child_outlives_a_killed_parent(home):
+    with serving(SAMPLES / "en.tsv", home=home, ready=False) as server:
+        children = server.family[1:]
+        server.process.kill()
+        wait_for(lambda: all(map(is_gone, children)), 30)
+
+
+@posix_only
+def test_behind_a_proxy_tokens_are_needed_and_stay_private(model_file, home):
+    arguments = model_file, "--public-url", "https://example.org/rubricator"
+    with serving(*arguments, home=home, RUBRICATOR_OWNER_TOKEN="from-the-environment") as server:
+        assert server.classify(GOAL)["error"]["code"] == "token_missing"
+        assert server.request("/api/model", token="from-the-environment").json["owner"]
+        assert server.request("/api/model", token=server.tokens["owner"]).status == 401
+        assert server.request("/api/model", token=server.tokens["reader"]).status == 200
+        assert server.link == "https://example.org/rubricator/"
+        assert "from-the-environment" not in server.output
+    assert not (home / "tokens.json").stat().st_mode & 0o077
+
+
+def test_a_busy_port_gets_one_sentence(server, model_file, home):
+    assert refusal(model_file, "--port", server.port, home=home).splitlines() == [
+        f"Error: Port {server.port} is already in use; stop what is using it, or choose another with --port."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["gone.tsv"], "no file or folder gone.tsv"),
+        (["empty.tsv"], "empty.tsv"),
+        (["one.tsv"], "categor"),
+        (["cut.model"], "cut short"),
+        (["http://127.0.0.1:1/"], "refused"),
+        (["whole.model", "--method", "nb"], "--method is for training"),
+        (["one.tsv", "--corrections", "one.tsv"], "a file of their own"),
+        (["--allow-origin", "*"], "not a site's address"),
+    ],
+)
+def test_a_bad_start_gets_one_sentence(model_file, home, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.tsv").touch()
+    (tmp_path / "one.tsv").write_bytes(b"".join((SAMPLES / "en.tsv").read_bytes().splitlines(keepends=True)[:12]))
+    (tmp_path / "cut.model").write_bytes(model_file.read_bytes()[:1000])
+    shutil.copy(model_file, "whole.model")
+    [line] = refusal(*arguments, home=home).splitlines()
+    assert cause in line
