@@ -25,7 +25,7 @@ def register(app: Flask) -> None:
     def page() -> Response:
         return _render({})
 
-    @app.route("/share", methods=["GET", "POST"])
+    @app.post("/share")
     def share() -> Response:
         """The installed app's share target. It only fills in the page, whose script has the token."""
         request.max_content_length = request.max_form_memory_size = 10 * TEXT_CHARACTERS

@@ -1,5 +1,7 @@
 """Granian, and what each of its worker processes runs."""
 
+import atexit
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -50,5 +52,6 @@ class Workers:
 
 def _load(source: Source, run: Path, policy: Policy) -> Gateway:
     become_child()
+    atexit.register(os._exit, 0)  # Granian's threads sometimes panic, loudly, if the interpreter is torn down first
     sys.setswitchinterval(0.0005)  # how long slow work may keep a quick request from the interpreter
     return Gateway(build_app(Service(source, run), policy))

@@ -47,7 +47,7 @@ function show(answer, isCorrectable) {
   find("verdict").classList.toggle("unsure", !answer.confident);
   find("details").hidden = !answer.category;
 
-  const scores = answer.scores.slice(0, answer.corrected ? 1 : SHOWN_SCORES);
+  const scores = answer.scores.slice(0, answer.corrected ? 0 : SHOWN_SCORES);
   const evidence = new Set(answer.evidence.map(({ text }) => text));
   find("scores").replaceChildren(...scores.map((score) => bar(score.category, score.probability, chance(score))));
   find("evidence").replaceChildren(...[...evidence].map((text) => make("li", make("bdi", text))));
@@ -72,7 +72,8 @@ function otherVerdict({ method, category, scores }) {
 
 /** @param {import("./api.js").Score} score */
 function chance({ probability }) {
-  return percent(probability);
+  if (probability > 0.99) return `>${percent(0.99)}`; // rounding up would claim certainty
+  return probability < 0.01 ? `<${percent(0.01)}` : percent(probability);
 }
 
 /** @param {{text: string}} asked */

@@ -1,0 +1,147 @@
+"""The server's speed beside Annif's, its steadiness under model swaps, and its fairness under slow work.
+
+    RUBRICATOR_TEST_DATA=FOLDER python -m benchmarks.server --annif ANNIF_ENVIRONMENT
+
+Needs `wrk`, and Annif in an environment of its own: python -m venv ANNIF_ENVIRONMENT, then pip install annif.
+"""
+
+import argparse
+import gzip
+import os
+import shutil
+import socket
+import statistics
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import rubricator
+from benchmarks.server_annif import annif_serving
+from benchmarks.server_wrk import Target, json_target, wrk
+from rubricator_crawler.eva import parse_row
+from tests.server.running import serving, wait_for
+
+ROUNDS, SECONDS = 3, 5
+SWAPS, REQUESTS = 10, 100_000
+
+
+def read(path):
+    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as lines:
+        return [parse_row(line) for line in lines]
+
+
+def speed(ours: Target, theirs: Target):
+    """The servers take turns, so that both meet the same machine."""
+    for target in (ours, theirs):
+        wrk(target, connections=1, seconds=2)
+    for connections in (1, 16):
+        rounds = [[wrk(target, connections, SECONDS) for target in (ours, theirs)] for _ in range(ROUNDS)]
+        figures = []
+        for name, loads in zip(("Rubricator", "Annif"), zip(*rounds, strict=True), strict=True):
+            rate = statistics.median(load.rate for load in loads)
+            median = statistics.median(load.median_ms for load in loads)
+            failures = sum(load.failures for load in loads)
+            print(
+                f"{connections:>2} connections, {name:<10} {rate:7,.0f} /s, median {median:7.2f} ms, {failures} failed"
+            )
+            figures.append((rate, median))
+        (rate, median), (their_rate, their_median) = figures
+        print(f"   {rate / their_rate:.1f}x Annif's rate, {median / their_median:.3f} of its median")
+
+
+def swaps(server, target: Target, served: Path, models: list[Path]):
+    """Overwrites the served file in place, as `cp` does, while 64 connections ask."""
+    done = threading.Event()
+    answered = [0]
+
+    def ask():
+        loads = []
+        while not (done.is_set() and answered[0] >= REQUESTS):
+            loads.append(wrk(target, 64, SECONDS))
+            answered[0] += loads[-1].requests
+        return loads
+
+    def memory():
+        return round(sum(worker.memory_info().rss for worker in server.workers) / 2**20)
+
+    with ThreadPoolExecutor(1) as pool:
+        asking = pool.submit(ask)
+        try:
+            time.sleep(3)
+            sizes = [memory()]
+            for number in range(SWAPS):
+                before = server.health()["model"]
+                shutil.copyfile(models[(number + 1) % 2], served)
+                wait_for(lambda before=before: server.health()["model"] != before)
+                time.sleep(2)
+                sizes.append(memory())
+        finally:
+            done.set()
+    loads = asking.result()
+    failures, slowest = sum(load.failures for load in loads), max(load.slowest_ms for load in loads)
+    print(f"{answered[0]:,} requests at 64 connections, {SWAPS} swaps: {failures} failed, the slowest {slowest:.0f} ms")
+    print(f"   the worker's MiB, at first and after each swap: {sizes}; at the end {memory()}")
+
+
+def fairness(server, target: Target, paragraphs: list[str]):
+    def report(name):
+        load = wrk(target, 1, SECONDS)
+        print(
+            f"A paragraph {name:<32} median {load.median_ms:5.2f} ms, p99 {load.p99_ms:6.2f} ms, {load.failures} failed"
+        )
+
+    report("alone:")
+    with ExitStack() as stack:
+        for _ in range(500):
+            stalled = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            stalled.sendall(b"POST /api/classify HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
+        report("beside 500 stalled uploads:")
+    for name, body in [
+        ("gzip-exact", {"text": paragraphs[0], "method": "gzip-exact"}),
+        ("batch", {"texts": paragraphs}),
+    ]:
+        done = threading.Event()
+
+        def keep_asking(body=body, done=done):
+            while not done.is_set():
+                assert server.request("/api/classify", body).status == 200
+
+        with ThreadPoolExecutor(8) as pool:
+            clients = [pool.submit(keep_asking) for _ in range(8)]
+            time.sleep(1)
+            report(f"beside 8 {name} clients:")
+            done.set()
+        for client in clients:
+            client.result()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--annif", type=Path, help="the environment that has Annif; without it, no comparison")
+    annif = parser.parse_args().annif
+    vntc = Path(os.environ["RUBRICATOR_TEST_DATA"], "corpora", "vntc")
+    paragraphs = [article.content for article in read(vntc / "paragraphs.tsv.gz")]
+    paragraphs = paragraphs[:: len(paragraphs) // 1000][:1000]
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        models = [folder / "0.model", folder / "1.model"]
+        for seed, path in enumerate(models):
+            methods = ["blend", "nb", "gzip", "gzip-exact"]
+            rubricator.train(vntc / "train.tsv.gz", methods=methods, seed=seed).save(path)
+        served = shutil.copyfile(models[0], folder / "served.model")
+        with serving(served, home=folder / "home") as server:
+            assert server.classify(paragraphs[0])["evidence"]
+            ours = json_target(f"{server.url}/api/classify", paragraphs, folder)
+            if annif:
+                with annif_serving(annif, read(vntc / "train.tsv.gz"), paragraphs, folder) as theirs:
+                    speed(ours, theirs)
+            swaps(server, ours, served, models)
+            fairness(server, ours, paragraphs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,188 @@
+"""The server's own page, in a real browser."""
+
+import socket
+from urllib.parse import urljoin
+
+import pytest
+from playwright.sync_api import expect
+
+import rubricator
+from rubricator_crawler import Article
+from rubricator_crawler.eva import format_row
+from tests.browser.chromium import axe_violations, chromium, drag_over
+from tests.server.running import BAN_THANG, GOAL, PROFIT, SAMPLES, serving
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("profile"), locale="en-GB") as context:
+        yield context
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with serving("--sample", "en", home=tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    browser.clear_cookies()
+    page, errors = browser.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.evaluate("localStorage.clear()")
+    page.close()
+    assert errors == []
+
+
+def paste(page, text):
+    page.locator("#text").fill(text)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+
+
+def share(page, server, **fields):
+    """Posts as the share sheet does: from no page, to the action that the browser read from the manifest."""
+    page.goto(server.url)
+    target = page.context.new_cdp_session(page).send("Page.getAppManifest")["manifest"]["shareTarget"]
+    assert target["method"] == "kPost"
+    page.goto("about:blank")
+    page.evaluate(
+        """([target, fields]) => {
+            const form = Object.assign(document.createElement("form"), {action: target.action, method: "post"});
+            for (const [name, value] of Object.entries(fields))
+                form.append(Object.assign(document.createElement("input"), {name, value}));
+            document.body.appendChild(form).submit();
+        }""",
+        [target, fields],
+    )
+
+
+def test_highlighting_a_paragraph_names_its_category(page, server):
+    page.goto(server.url)
+    for number, category in enumerate(["Sport", "Business", "Health", "Entertainment"]):
+        drag_over(page.locator("article:visible p").nth(number))
+        expect(page.locator("#verdict")).to_contain_text(category)
+    expect(page.locator("#remark")).to_have_text("Sample model")
+    expect(page.locator("#read-next a")).to_have_count(3)
+    expect(page.locator("#sample")).to_contain_text("rubricator serve https://")
+    expect(page.locator("#correct")).to_be_hidden()
+
+
+def test_pasting_works_by_keyboard_and_nonsense_gets_no_answer(page, server):
+    page.goto(server.url)
+    paste(page, PROFIT)
+    expect(page.get_by_role("status").first).to_contain_text("Business")
+    paste(page, "qwrtp zxcvb mnbvc lkjhg")
+    expect(page.locator("#verdict")).to_have_text("No answer")
+
+
+def test_a_late_answer_never_replaces_a_newer_one(page, server):
+    page.goto(server.url)
+    held = []
+    page.route(
+        "**/api/classify", lambda route: held.append(route) if GOAL in route.request.post_data else route.continue_()
+    )
+    paste(page, GOAL)
+    paste(page, PROFIT)
+    expect(page.locator("#verdict")).to_contain_text("Business")
+    with page.expect_request_finished(lambda request: GOAL in (request.post_data or "")):
+        held[0].continue_()
+    page.wait_for_timeout(100)
+    expect(page.locator("#verdict")).to_contain_text("Business")
+
+
+def test_the_owner_corrects_and_withdraws(page, server):
+    page.goto(server.link)
+    assert "token" not in page.url
+    paste(page, f"{GOAL} {MARKUP}")
+    page.get_by_label("Wrong? Pick the right one").select_option("Health")
+    page.get_by_role("button", name="Correct", exact=True).click()
+    expect(page.locator("#verdict")).to_have_text("Health")
+    expect(page.locator("#correction-list")).to_contain_text(MARKUP)
+    assert axe_violations(page) == []
+    page.get_by_role("button", name="Withdraw").click()
+    expect(page.locator("#corrections")).to_be_hidden()
+    expect(page.locator("#remark")).to_have_text("Sample model")
+
+
+def test_the_page_offers_itself_to_an_extension(page, server):
+    page.add_init_script("""addEventListener("message", ({data}) => {
+        if (data.rubricator === "ping") postMessage({rubricator: "present", connected: false}, location.origin);
+        if (data.rubricator === "propose") document.title = data.token;
+    })""")
+    page.goto(server.link)
+    page.get_by_role("button", name="Connect the extension").click()
+    expect(page).to_have_title(server.tokens["owner"])
+    expect(page.locator("#install")).to_be_hidden()
+
+
+def test_the_app_is_installable(page, server):
+    page.goto(server.url)
+    session = page.context.new_cdp_session(page)
+    assert session.send("Page.getAppManifest")["errors"] == []
+    assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
+
+
+def test_shared_text_is_classified_at_once_and_its_link_only_on_a_click(page, server):
+    link = server.request("/api/recommend", {"events": [{"text": PROFIT}]}).json["articles"][0]["url"]
+    sent = []
+    page.on("request", lambda request: sent.append(request.post_data if "/api/" in request.url else None))
+    share(page, server, text=f"{GOAL} ({link}).")
+    expect(page.locator("#verdict")).to_contain_text("Sport")
+    assert not any(link in body for body in sent if body)
+    page.get_by_role("button", name="Classify the page at").click()
+    expect(page.locator("#verdict")).to_contain_text("Business")
+
+
+@pytest.mark.parametrize(("language", "scheme", "size"), [("en", "light", DESKTOP), ("vi", "dark", PHONE)])
+def test_the_page_is_accessible_and_fits(page, server, language, scheme, size):
+    page.set_viewport_size(size)
+    page.emulate_media(color_scheme=scheme)
+    page.goto(server.link.replace("#", f"?lang={language}#"))
+    drag_over(page.locator("article[lang=en] p").first)
+    expect(page.locator("#verdict")).to_be_in_viewport()
+    page.locator("#details").evaluate("details => details.open = true")
+    expect(page.locator("#read-next a")).to_have_count(3)
+    assert axe_violations(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+    story = page.locator("#read-next a").first.get_attribute("href")
+    for url in (story, urljoin(story, "."), urljoin(story, "/")):
+        page.goto(url)
+        assert axe_violations(page) == []
+
+
+def test_a_protected_server_asks_for_a_token_and_a_corpus_stays_text(page, tmp_path):
+    hostile = [Article(f"javascript:alert({n})", (MARKUP,), MARKUP, content=f"{BAN_THANG} {n}") for n in range(30)]
+    corpus = tmp_path / "corpus.tsv"
+    corpus.write_bytes((SAMPLES / "vi.tsv").read_bytes() + "".join(map(format_row, hostile)).encode())
+    rubricator.train(corpus, methods=["nb"]).save(tmp_path / "site.model")
+    with serving(tmp_path / "site.model", "--public-url", "https://example.org", home=tmp_path) as server:
+        share(page, server, text=BAN_THANG)
+        expect(page.locator("#remark")).to_have_text("This needs a token.")
+        for token, shown in [("guess", "#token-remark"), (server.tokens["reader"], "#verdict")]:
+            page.get_by_label("Token").fill(token)
+            page.keyboard.press("Enter")
+            expect(page.locator(shown)).to_be_visible()
+            assert axe_violations(page) == []
+        expect(page.locator("#read-next")).to_contain_text(MARKUP)
+        expect(page.locator("#categories")).to_contain_text(MARKUP)
+        expect(page.locator("main img, a[href^=javascript]")).to_have_count(0)
+    expect(page.locator("#trouble")).to_contain_text("not answering", timeout=10_000)
+
+
+def test_the_page_shows_progress_until_there_is_a_model(page, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        site = f"http://127.0.0.1:{silent.getsockname()[1]}/"
+        with serving(site, home=tmp_path, ready=False) as server:
+            page.goto(server.url)
+            expect(page.locator("#stage")).to_contain_text("Crawling: 0 articles", timeout=15_000)
+            expect(page.get_by_role("progressbar")).to_be_visible()
+            paste(page, GOAL)
+            expect(page.locator("#remark")).to_contain_text("still learning")
+            assert axe_violations(page) == []
