@@ -18,7 +18,8 @@ class PrivateAddressError(CrawlError):
 def is_public(address: str) -> bool:
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
-        if carried := IPv4Address(int(ip) % 2**32) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour:
+        carried = IPv4Address(int(ip) % 2**32) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+        if carried:
             return is_public(str(carried))
         if ip.is_site_local:
             return False

@@ -1,16 +1,90 @@
 """An article's own text."""
 
+import copy
+import re
+
 from lxml import etree
-from trafilatura import bare_extraction
+from lxml.html import HtmlElement
+from trafilatura import extract
 from trafilatura.settings import Extractor
 
-from .document import Document, tidy
+from .document import Document, strings, tidy
+from .prose import BLOCKS
+from .urls import page_key, site_of
 
-_OPTIONS = Extractor(output_format="python", fast=True, comments=False)
+_OPTIONS = Extractor(comments=False)
+_NOT_TEXT = ("head", "script", "style", "svg", "noscript", "nav", "h1", "figcaption", "button", "select")
+_BRIEF = 400
+_SENTENCE_END = re.compile(r"[.!?…。！？।؟”\"»]$")
 
 
 def body(document: Document) -> str:
-    """Consumes the document's tree."""
-    etree.strip_elements(document.tree, "script", "style", "svg", "head", with_tail=False)
-    found = bare_extraction(document.tree, options=_OPTIONS)
-    return tidy(found.text or "") if found else ""
+    tree = copy.deepcopy(document.tree)
+    etree.strip_elements(tree, *_NOT_TEXT, with_tail=False)
+    teasers = [card for heading in tree.iter("h2", "h3", "h4") if (card := _teaser(heading, document)) is not None]
+    for aside in [*teasers, *filter(_is_pointer, tree.iter("p", "li", "h2", "h3", "h4"))]:
+        aside.clear(keep_tail=True)
+    text = tidy(" ".join(_trimmed((extract(tree, options=_OPTIONS) or "").splitlines())))
+    if len(text) < _BRIEF:
+        text = _beside_headline(document) or text
+    declared = " ".join(strings(document.article.get("articleBody")))
+    if len(declared) > 2 * len(text) and "</" not in declared:
+        return declared  # a script would have put it on the page
+    return f"{_missing_lead(document, tree, text)} {text}".strip()
+
+
+def selected_body(parts: list[HtmlElement]) -> str:
+    """The text of the elements that the user's selector matched."""
+    chosen = set(parts)
+    outermost = [copy.deepcopy(part) for part in parts if chosen.isdisjoint(part.iterancestors())]
+    for part in outermost:
+        etree.strip_elements(part, "script", "style", with_tail=False)
+        for block in part.iter(*BLOCKS, "br"):
+            block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
+    return tidy(" ".join(part.text_content() for part in outermost))
+
+
+def _teaser(heading: HtmlElement, document: Document) -> HtmlElement | None:
+    """The small box that this heading opens, if it advertises another page of the site."""
+    card = heading.getparent()
+    if card is None or card.tag in ("body", "main") or not _is_pointer(heading) or _letters(card) > _BRIEF:
+        return None
+    url = document.link(heading.xpath("string(.//a/@href)"))
+    is_first = card.text_content().strip().startswith(heading.text_content().strip())
+    is_elsewhere = site_of(url) == site_of(document.url) and page_key(url) != page_key(document.url)
+    return card if is_first and is_elsewhere else None
+
+
+def _beside_headline(document: Document) -> str:
+    """Where it finds little, as under a video, trafilatura falls back on the whole page with its menus."""
+    box = document.tree.xpath("(//h1)[last()]/ancestor::*[.//p][1]")
+    paragraphs = box[0].xpath(".//p[preceding::h1][not(ancestor::footer or ancestor::aside)]") if box else []
+    text = selected_body([paragraph for paragraph in paragraphs if not _is_pointer(paragraph)])
+    return text if box and box[0].tag != "body" and len(text) < 2 * _BRIEF else ""
+
+
+def _is_pointer(block: HtmlElement) -> bool:
+    """Little but a link, as in "Read also: ..."."""
+    linked = sum(map(_letters, block.iter("a")))
+    return linked > 20 and linked > 0.8 * _letters(block)
+
+
+def _letters(element: HtmlElement) -> int:
+    return len("".join(element.text_content().split()))
+
+
+def _trimmed(lines: list[str]) -> list[str]:
+    """Without the labels, dates and tags that surround the prose."""
+    prose = [i for i, line in enumerate(lines) if len(line) > 80 or _SENTENCE_END.search(line.strip())]
+    kept = lines[prose[0] : prose[-1] + 1] if prose else []
+    return kept if sum(map(len, kept)) > 0.8 * sum(map(len, lines)) else lines
+
+
+def _missing_lead(document: Document, tree: HtmlElement, text: str) -> str:
+    """The summary under the headline often stands outside the body. The description shows how it starts."""
+    start = document.meta("og:description", "description")[:50]
+    if len(start) < 50 or start in text:
+        return ""
+    blocks = (block.text_content() for block in tree.iter("p", "h2", "div") if len(block) < 4)
+    leads = [lead for block in blocks if len(block) < 1000 and (lead := tidy(block)).startswith(start)]
+    return min(leads, key=len, default="")

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 
-from .crumbs import Crumb, declared_trails, shown_trails
-from .document import Document, strings, text_of
+from lxml.html import HtmlElement
+
+from .crumbs import Crumb, declared_trails, label_links, shown_trails
+from .document import Document, plain, strings, text_of
 from .metadata import canonical, site_names
-from .names import name_key
 from .paths import article_sections, is_front_page, is_index, listing_sections
-from .urls import page_key
+from .urls import page_key, site_of
+from .vocabulary import NO_SECTION, is_generic, name_key
 
 Path = tuple[str, ...]
 LONGEST_NAME = 50
+_ARROW = re.compile(r"\s*[>»›|]\s*")
 _SECTION_TAGS = (
     "article:section",
     "og:article:section",
@@ -24,28 +27,6 @@ _SECTION_TAGS = (
 )
 
 
-def _keys(names: str) -> frozenset[str]:
-    return frozenset(map(name_key, names.split(",")))
-
-
-_NO_SECTION = _keys(
-    "home,homepage,front page,main,index,start,startseite,accueil,inicio,portada,página inicial,trang chủ,anasayfa,"
-    "beranda,forside,hem,etusivu,strona główna,главная,首页,首頁,ホーム,トップ,홈,หน้าแรก,الرئيسية,होम,you are here,"
-    "uncategorized,uncategorised,sem categoria,sin categoría,non classé,chưa phân loại,null,none,undefined,default,"
-    "article,articles,artikel,story,stories,post,posts,bài viết,category,categories,sections,topics,archive,all"
-)
-_GENERIC = _keys(
-    "news,latest,latest news,breaking news,top news,top stories,headlines,featured,general,blog,blogs,tin tức,tin mới,"
-    "nachrichten,aktuell,aktuelles,allgemein,actualités,actualité,actu,noticias,actualidad,notizie,nieuws,nyheter,"
-    "nyheder,uutiset,wiadomości,zprávy,haber,haberler,berita,новости,新闻,新聞,ニュース,뉴스,ข่าว,أخبار,समाचार"
-)
-
-
-def is_generic(path: Path) -> bool:
-    """It names no topic, as "News" does not."""
-    return all(name_key(name) in _GENERIC for name in path)
-
-
 def article_category(document: Document, title: str) -> Path:
     """The first path that names a topic. One like "News" serves only where the page states nothing better."""
     fallback: Path = ()
@@ -53,7 +34,12 @@ def article_category(document: Document, title: str) -> Path:
         if topical := _topical(path):
             return topical
         fallback = fallback or path[:1]
-    return _topical(_named(article_sections(canonical(document)), document)) or fallback
+    in_url = _named(article_sections(canonical(document)), document)
+    labelled = _sections(label_links(document, title), document, title)[:1]
+    classed = _named(
+        re.findall(r"(?:^|\s)category-([a-z-]+)(?=\s|$)", document.first("//h1/ancestor::article/@class")), document
+    )
+    return _topical(in_url) or _topical(labelled) or _topical(classed)[:1] or fallback or in_url[:1]
 
 
 def listing_category(document: Document, title: str) -> Path:
@@ -61,33 +47,41 @@ def listing_category(document: Document, title: str) -> Path:
     if is_front_page(document.url) or is_index(document.url):
         return ()
     trails = (*declared_trails(document), *shown_trails(document))
-    paths = [[crumb.name for crumb in trail if not _is_home(crumb)] for trail in trails]
-    heading = [] if re.search(r"\d\d", title) else [title]
+    paths = [[crumb.name for crumb in _after_home(trail, document)] for trail in trails]
+    label = re.split(r" [-|–—] ", plain(document.first("(//h1)[last()]")) or title)[0]
+    heading = [] if re.search(r"\d\d", label) else [re.sub(r"^Category\b[^:]*: ", "", label)]
     candidates = (_named(path, document) for path in (*paths, heading, listing_sections(document.url)))
     return next(filter(None, map(_topical, candidates)), ())
 
 
-def selected_category(document: Document, elements: Iterable[object], title: str) -> Path:
+def selected_category(document: Document, elements: Iterable[HtmlElement], title: str) -> Path:
     """The path in the elements that the user's selector matched."""
     crumbs = [crumb for element in elements for crumb in _selected_crumbs(document, element)]
     path = _sections(crumbs, document, title)
     return _topical(path) or path
 
 
-def _selected_crumbs(document: Document, element) -> list[Crumb]:  # type: ignore[no-untyped-def]
+def _selected_crumbs(document: Document, element: HtmlElement) -> list[Crumb]:
     links = [Crumb(text_of(link), document.link(link.get("href", ""))) for link in element.iter("a")]
-    return links or [Crumb(name) for name in re.split(r"\s*[>»›]\s*", element.get("content") or text_of(element))]
+    return links or [Crumb(name) for name in _ARROW.split(plain(element.get("content") or element.text_content()))]
 
 
 def _stated_paths(document: Document, title: str) -> Iterator[Path]:
-    for trails in (declared_trails, shown_trails):
-        for trail in trails(document):
-            yield _sections(trail, document, title)
-    tags = [*(text for name in _SECTION_TAGS for text in document.metas[name])]
+    folder = name_key(next(iter(article_sections(canonical(document))), ""))
+    trails = (_sections(trail, document, title) for trail in (*declared_trails(document), *shown_trails(document)))
+    yield from sorted(filter(None, trails), key=lambda path: name_key(path[0]) != folder)
+    tags = [text for name in _SECTION_TAGS for text in document.metas[name]]
     tags += strings(document.article.get("articleSection"))
-    tags += map(text_of, document.tree.xpath("//a[contains(@rel, 'category')]"))
+    marked = document.tree.xpath("//*[@itemprop='articleSection'] | //a[contains(@rel, 'category')]")
+    tags += (plain(element.get("content") or element.text_content()) for element in marked)
     for tag in tags:
-        yield _named(re.split(r"\s*[>»›|]\s*", tag), document)
+        yield _named(_levels(tag, folder), document)
+
+
+def _levels(tag: str, folder: str) -> list[str]:
+    """Commas and slashes occur inside names too, so they divide levels only where the URL agrees."""
+    levels = re.split(r"\s*[>»›|,/:]\s*", tag.strip("/"))
+    return levels if name_key(levels[0]) == folder else _ARROW.split(tag)
 
 
 def _sections(trail: list[Crumb], document: Document, title: str) -> Path:
@@ -99,15 +93,17 @@ def _sections(trail: list[Crumb], document: Document, title: str) -> Path:
         is_long = len(crumb.name) > 25
         return key == heading or (is_long and (key[:20] in heading or page_key(crumb.url) in own))
 
-    return _named((crumb.name for crumb in trail if not (_is_home(crumb) or is_title(crumb))), document)
+    return _named((crumb.name for crumb in _after_home(trail, document) if not is_title(crumb)), document)
 
 
-def _is_home(crumb: Crumb) -> bool:
-    return bool(crumb.url) and is_front_page(crumb.url)
+def _after_home(trail: list[Crumb], document: Document) -> list[Crumb]:
+    """A later crumb that leads to the front page of another host is a section with a subdomain."""
+    home = {site_of(document.url), site_of(canonical(document)), *(site_of(crumb.url) for crumb in trail[:1])}
+    return [crumb for crumb in trail if not (crumb.url and is_front_page(crumb.url) and site_of(crumb.url) in home)]
 
 
 def _named(names: Iterable[str], document: Document) -> Path:
-    junk = _NO_SECTION | site_names(document)
+    junk = NO_SECTION | site_names(document)
     names = (name.strip(" >»›/|:").replace("/", "-") for name in names)
     kept = {name_key(name): name for name in names if len(name) <= LONGEST_NAME and re.search(r"[^\W\d]", name)}
     return tuple(name for key, name in kept.items() if key not in junk)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from .corpus import Corpus, check_path
+from .corpus import Corpus, NotCorpusError, check_path
 from .crawler import NO_CATEGORY, Crawler
 from .errors import CrawlError
 from .fetch import Fetcher
@@ -60,14 +60,16 @@ def crawl(
     if limit < 0 or not 0 <= (delay or 0) < math.inf:
         raise CrawlError("The limit and the delay must be numbers from 0 up.")
     reader = PageReader(category_selector, content_selector)
-    fetcher = PoliteFetcher(Fetcher(filter(None, (start, *listed))), delay)
+    typed = list(filter(None, (start, *listed)))
+    fetcher = PoliteFetcher(Fetcher(typed), delay)
     with closing(fetcher), _frontier_beside(path) as frontier:
-        corpus = Corpus(path)
+        corpus = Corpus(path, set(map(site_of, typed)))
         before = corpus.size
         only_new = 0 < limit <= before
         goal = before + limit if only_new else limit or None
-        frontier.resume(repr((site_of(start), category_selector, content_selector)), corpus.keys, only_new=only_new)
-        crawler = Crawler(fetcher, reader, frontier, corpus, goal or math.inf, only_new)
+        job = repr((site_of(start), listed, category_selector, content_selector))
+        frontier.resume(job, corpus.keys, only_new=only_new)
+        crawler = Crawler(fetcher, reader, frontier, corpus)
 
         def report() -> None:
             if on_progress:
@@ -77,7 +79,7 @@ def crawl(
         crawler.add(listed)
         if start:
             crawler.start_at(start)
-        crawler.run(report)
+        crawler.run(goal or math.inf, report)
         skipped = dict(crawler.skipped.most_common())
         if not corpus.size:
             raise CrawlError(_nothing_found(start or "the listed URLs", skipped))
@@ -95,15 +97,18 @@ def _frontier_beside(corpus: Path) -> Iterator[Frontier]:
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise CrawlError(f"Another crawl is writing to {corpus}; wait for it to end.") from error
-        raise CrawlError(f"Could not keep the crawl's notes in {path}: {error}.") from error
-    except CrawlError:
-        if not corpus.exists():
+        remedy = "free some space" if isinstance(error, sqlite3.OperationalError) else "delete that file"
+        if error.sqlite_errorcode in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+            remedy = "choose a folder that you may write to"
+        raise CrawlError(f"Could not keep the crawl's notes in {path} ({error}); {remedy} and run again.") from error
+    except CrawlError as error:
+        if isinstance(error, NotCorpusError) or not corpus.exists():
             path.unlink()
         raise
 
 
 def _nothing_found(where: str, skipped: dict[str, int]) -> str:
-    counts = ", ".join(f"{reason}: {count}" for reason, count in skipped.items())
+    counts = ", ".join(f"{count} × {reason}" for reason, count in skipped.items())
     telling = (reason for reason in (NO_CATEGORY, NEEDS_SCRIPT, DISALLOWED, NOT_ARTICLE) if reason in skipped)
     advice = _ADVICE.get(next(telling, ""), "check that the pages open in a browser")
-    return f"Found no article at {where} (pages skipped as {counts}); {advice}."
+    return f"Found no article at {where} (skipped: {counts or 'nothing'}); {advice}."

@@ -2,106 +2,116 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from queue import SimpleQueue
 
 from .addresses import PrivateAddressError
 from .article import Article
-from .category import is_generic, listing_category
 from .corpus import Corpus
 from .discovery import Discovery
-from .document import Document
 from .errors import CrawlError
 from .fetch import PageError, Response
 from .frontier import Frontier, State, Task, Tier
 from .kind import SOFT_404
-from .links import feeds, links
-from .page import PageReader
+from .page import Page, PageReader
 from .polite import PoliteFetcher
-from .sitemaps import SITEMAP_BYTES, entries
-from .urls import digest, page_key, resolve, site_of
+from .sitemaps import SITEMAP_BYTES, entries, is_map
+from .urls import origin_of, page_key, resolve, site_of
+from .vocabulary import is_generic
 
 OVERLAP = 8
 FAILURES_IN_A_ROW = 30
+HOPELESS_PAGES = 1000
 NO_CATEGORY = "no category"
 DUPLICATE = "duplicate"
 
+Outcome = Response | Exception
+
 
 class Crawler:
-    def __init__(
-        self,
-        fetcher: PoliteFetcher,
-        reader: PageReader,
-        frontier: Frontier,
-        corpus: Corpus,
-        goal: float,
-        only_new: bool,
-    ) -> None:
+    def __init__(self, fetcher: PoliteFetcher, reader: PageReader, frontier: Frontier, corpus: Corpus) -> None:
         self._fetcher, self._reader, self._frontier, self._corpus = fetcher, reader, frontier, corpus
-        self._goal, self._only_new = goal, only_new
         self._discovery = Discovery(frontier, corpus)
-        self._error_texts: set[int] = set()
+        self._error_texts: set[str] = set()
         self._failures = 0
+        self._wants_listings = False
         self.pages = 0
         self.skipped: Counter[str] = Counter()
 
     def start_at(self, url: str) -> None:
         response = self._fetcher.get(url)
-        document = Document(response)
+        if is_map(response):
+            self._discovery.start(response.url, [], [])
+            self._discovery.add_entries(entries(response))
+            return
+        page = self._reader.read(response)
         declared = [resolve(sitemap, response.url) for sitemap in self._fetcher.robots(response.url).sitemaps]
-        found = links(document)
-        self._frontier.add(task := Task(response.url), State.OTHER)
-        self._discovery.start(response.url, [*filter(None, declared), *feeds(document)], found)
-        self._discovery.add_entries(entries(response))  # the user may have given a sitemap or a feed
-        for link in found:
-            self._discovery.add_link(link.url)
+        self._frontier.add(task := Task(resolve(response.url)), State.OTHER)
+        self._discovery.start(response.url, [*filter(None, declared), *page.feeds], page.links)
+        self._discovery.add_links([origin_of(response.url), *(link.url for link in page.links)])
         self._handle(task, response)
 
-    def add(self, urls: Iterable[str]) -> None:
+    def add(self, urls: list[str]) -> None:
         for url in urls:
             self._discovery.add(Task(url, site_of(url)))
 
-    def run(self, report: Callable[[], None]) -> None:
-        done: SimpleQueue[tuple[Task, Response | Exception]] = SimpleQueue()
+    def run(self, goal: float, report: Callable[[], None]) -> None:
+        """Crawls until the corpus has `goal` rows, or no URL is left."""
+        done: SimpleQueue[tuple[Task, Outcome]] = SimpleQueue()
         flying: list[Task] = []
-        while self._corpus.size < self._goal:
-            while len(flying) < min(OVERLAP, self._goal - self._corpus.size) and (task := self._next(flying)):
+        while (wanted := self._wanted(goal)) > 0:
+            while len(flying) < min(OVERLAP, wanted) and (task := self._next(flying)):
                 flying.append(task)
                 # A daemon, so that Ctrl-C does not wait for a slow server.
-                threading.Thread(target=lambda task=task: done.put((task, self._fetch(task))), daemon=True).start()
+                threading.Thread(target=self._fetch, args=(task, done), daemon=True).start()
             if flying:
                 task, outcome = done.get()
                 flying.remove(task)
                 self._handle(task, outcome)
+                if task.tier != Tier.MAP:  # by then every section has had its say
+                    self._file(self._frontier.listed_unfiled, goal)
                 report()
             elif not self._discovery.reconsider():
                 break
-        for state in (State.WAITING, State.HELD):
-            self._frontier.move(state, State.PASSED_OVER)
-        self._frontier.save()
-        self.skipped += {NO_CATEGORY: self._frontier.count(State.UNFILED)}
+        self._file(self._frontier.listed_unfiled, goal)
+        self._file(self._frontier.vague_unfiled, goal)
+        self._frontier.pass_over()
+        self.skipped += Counter({NO_CATEGORY: self._frontier.count(State.UNFILED)})
+        report()
+
+    def _wanted(self, goal: float) -> float:
+        found = self._corpus.size + self._frontier.vague
+        return goal - found if found or self.pages < HOPELESS_PAGES else 0
 
     def _next(self, flying: list[Task]) -> Task | None:
         """Articles wait until the site is mapped, or the first sections found would fill the sample."""
-        return self._discovery.take(Tier.MAP if any(task.tier == Tier.MAP for task in flying) else Tier.LAST)
+        tier = Tier.MAP if any(task.tier == Tier.MAP for task in flying) else Tier.LAST
+        return self._discovery.take(tier, listings_first=self._wants_listings)
 
-    def _fetch(self, task: Task) -> Response | Exception:
+    def _fetch(self, task: Task, done: SimpleQueue[tuple[Task, Outcome]]) -> None:
+        is_on_site = self._discovery.is_on_site
         try:
             if task.is_sitemap:
-                return self._fetcher.get(task.url, cap=SITEMAP_BYTES)
-            is_on_site = self._discovery.is_on_site
-            return self._fetcher.get(task.url, within=is_on_site if is_on_site(task.url) else bool)
+                done.put((task, self._fetcher.get(task.url, cap=SITEMAP_BYTES)))
+            else:
+                done.put((task, self._fetcher.get(task.url, within=is_on_site if is_on_site(task.url) else bool)))
         except Exception as error:
-            return error
+            done.put((task, error))
 
-    def _handle(self, task: Task, outcome: Response | Exception) -> None:
+    def _handle(self, task: Task, outcome: Outcome) -> None:
         self.pages += 1
         self._frontier.mark(task.url, State.OTHER)
         try:
             if isinstance(outcome, Exception):
                 raise outcome
             self._failures = 0
-            (self._read_sitemap if task.is_sitemap else self._read_page)(task, outcome)
+            if is_map(outcome):
+                self._discovery.add_entries(entries(outcome))
+            elif not task.is_sitemap:
+                self._take_page(task, self._reader.read(outcome))
+            elif page_key(outcome.url) == page_key(task.url):
+                # A page where none should be shows what this site serves for a missing one.
+                self._error_texts.add(self._reader.read(outcome).article.content)
         except PrivateAddressError:
             self.skipped["private address"] += 1
         except PageError as error:
@@ -117,50 +127,29 @@ class Crawler:
         if self._failures >= FAILURES_IN_A_ROW:
             raise CrawlError(f"{site_of(task.url)} stopped answering ({error.reason}); run this again to carry on.")
 
-    def _read_sitemap(self, task: Task, response: Response) -> None:
-        if b"<html" in response.body[:1000].lower():
-            # A page where none should be shows what this site serves for a missing one.
-            if page_key(response.url) == page_key(task.url):
-                self._error_texts.add(digest(self._reader.read(Document(response)).article.content))
-        else:
-            self._discovery.add_entries(entries(response))
-
-    def _read_page(self, task: Task, response: Response) -> None:
-        document = Document(response)
-        found = links(document) if self._discovery.is_on_site(response.url) else []
-        article, flaw = self._reader.read(document)
-        if not flaw and digest(article.content) in self._error_texts:
-            flaw = SOFT_404
-        if flaw:
+    def _take_page(self, task: Task, page: Page) -> None:
+        article = page.article
+        if flaw := page.flaw or (SOFT_404 if article.content in self._error_texts else ""):
             self.skipped[flaw] += 1
-            self._discovery.add_listed(task, found, listing_category(document, article.title) if found else ())
-            for link in found:
-                self._file_if_listed(link.url)
+            self._discovery.add_listing(task, page.links, page.section)
             return
-        if not self._only_new:  # an article's links lead back into the archive
-            for link in found:
-                self._discovery.add_link(link.url)
-        listing = self._frontier.listing(task.url)
-        if not self._corpus.has_text(article):
-            for fruitful in filter(None, (task, listing.lister)):
-                self._discovery.traps.fruitful(fruitful)
-        if is_generic(article.categories):
-            article = article._replace(categories=listing.category or article.categories)
-        if article.categories:
-            self._write(task.url, article)
-        else:
+        self._discovery.add_article(task, page.links, is_new=not self._corpus.has(article))
+        self._wants_listings = is_generic(article.categories)
+        if self._wants_listings:
             self._frontier.mark_unfiled(task.url, article)
+        else:
+            self._write(task.url, article)
 
-    def _file_if_listed(self, url: str) -> None:
-        listing = self._frontier.listing(url)
-        if listing.unfiled and listing.category and self._corpus.size < self._goal:
-            self._write(url, listing.unfiled._replace(categories=listing.category))
+    def _file(self, next_unfiled: Callable[[], tuple[str, Article] | None], goal: float) -> None:
+        while self._corpus.size < goal and (unfiled := next_unfiled()):
+            self._write(*unfiled)
+            self._wants_listings = False
 
     def _write(self, url: str, article: Article) -> None:
-        key = page_key(article.url)
-        self._frontier.mark_article(url, key)
-        if key in self._corpus.keys or self._corpus.has_text(article):
+        is_duplicate = self._corpus.has(article)
+        self._frontier.mark_article(url, None if is_duplicate else page_key(article.url))
+        self._frontier.save()  # first, so that no row's links are lost in a crash
+        if is_duplicate:
             self.skipped[DUPLICATE] += 1
         else:
-            self._frontier.save()  # first, so that no row's links are lost in a crash
             self._corpus.append(article)

@@ -8,11 +8,16 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from .document import Document, has_type, strings, text_of
+from .metadata import canonical
+from .paths import is_index
+from .urls import site_of
 
 _TRAIL = re.compile(r"bread[-_ ]?cr[ua]m|crumbs|brotkrum|ariane|migas", re.IGNORECASE)
 _MARKS = etree.XPath("//@itemtype | //@class | //@id | //@aria-label | //@data-testid")
 _SEPARATORS = re.compile(r"\s*[>»›→|]\s*|\s+/\s+")
+_LABEL = re.compile(r"categor|\bcat(e|s)?\b|kicker|eyebrow|rubri|label|section[-_]*(name|link|title)|ressort", re.I)
 _LONGEST_TRAIL = 8
+_NEAR_LINKS = 25
 
 
 class Crumb(NamedTuple):
@@ -34,6 +39,26 @@ def shown_trails(document: Document) -> Iterator[list[Crumb]]:
             trail = _shown_crumbs(document, element)
             if len(trail) <= _LONGEST_TRAIL and element.find(".//h1") is None:
                 yield trail
+
+
+def label_links(document: Document, title: str) -> list[Crumb]:
+    """Links beside the headline that are marked as its section, by their class or by where they lead."""
+    headings = list(document.tree.iter("h1"))
+    heading = next((h1 for h1 in headings if text_of(h1) == title), headings[-1] if headings else None)
+    near: list[HtmlElement] = []
+    for box in [] if heading is None else heading.iterancestors():
+        if box.tag == "body" or len(links := list(box.iter("a"))) > _NEAR_LINKS:
+            break
+        near = links
+    crumbs = (Crumb(text_of(link), document.link(link.get("href", ""))) for link in near if _is_label(link))
+    sites = {site_of(document.url), site_of(canonical(document))}
+    return [crumb for crumb in crumbs if site_of(crumb.url) in sites and not is_index(crumb.url)]
+
+
+def _is_label(link: HtmlElement) -> bool:
+    marks = link.xpath("@class | ../@class | ../../@class")
+    is_marked = any(map(_LABEL.search, marks)) or "/category/" in link.get("href", "")
+    return is_marked and not link.xpath("ancestor::nav | ancestor::aside")
 
 
 def _position(item: dict[str, Any]) -> int:

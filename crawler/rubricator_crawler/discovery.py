@@ -6,10 +6,11 @@ from .category import LONGEST_NAME
 from .corpus import Corpus
 from .frontier import Frontier, State, Task, Tier
 from .links import Link
-from .paths import article_sections, is_index, is_worth_fetching, listing_sections, looks_like_article, shape
+from .paths import article_sections, is_file, is_index, is_utility, listing_sections, looks_like_article, shape
 from .sitemaps import USUAL_PLACES, Entry
 from .traps import Traps
 from .urls import origin_of, page_key, site_of
+from .vocabulary import NO_SECTION, name_key
 
 FIRST_SITEMAPS = 30
 FIRST_SECTIONS = 30
@@ -18,7 +19,7 @@ FIRST_SECTIONS = 30
 class Discovery:
     def __init__(self, frontier: Frontier, corpus: Corpus) -> None:
         self._frontier, self._corpus = frontier, corpus
-        self.traps = Traps()
+        self._traps = Traps()
         self._site = ""
         self._sitemaps = 0
 
@@ -33,9 +34,7 @@ class Discovery:
         menu = [link for link in links if self._is_wanted(link.url) and not looks_like_article(link.url)]
         menu.sort(key=lambda link: (link.is_listed, link.url.rstrip("/").count("/")))
         for link in menu:
-            folders = listing_sections(link.url)
-            if len(folders) == 1 and not link.is_listed and 0 < len(link.label) <= LONGEST_NAME:
-                self._corpus.names.learn_menu(folders[0], link.label.replace("/", "-"))
+            self._learn_name(link)
         for section in list(dict.fromkeys(link.url for link in menu if not is_index(link.url)))[:FIRST_SECTIONS]:
             self.add(Task(section, next(iter(listing_sections(section)), section), Tier.MAP))
 
@@ -48,33 +47,35 @@ class Discovery:
             if entry.is_sitemap:
                 sitemaps.append(entry)
             else:
-                self.add_link(entry.url)
+                self._add_link(entry.url)
         for entry in sorted(sitemaps, key=lambda entry: entry.modified, reverse=True):
             self._add_sitemap(entry.url)
 
-    def add_link(self, url: str, section: str = "", trail: str = "") -> bool:
-        if is_wanted := self._is_wanted(url):
-            tier = Tier.LAST if is_index(url) and "/page/" not in url else Tier.PAGE
-            self.add(Task(url, next(iter(article_sections(url)), section), tier, trail=trail))
-        return is_wanted
+    def add_links(self, urls: Iterable[str]) -> None:
+        for url in dict.fromkeys(urls):
+            self._add_link(url)
 
-    def add_listed(self, lister: Task, links: list[Link], category: tuple[str, ...]) -> None:
+    def add_article(self, task: Task, links: list[Link], *, is_new: bool) -> None:
+        if not self._frontier.only_new:  # an article's links lead back into the archive
+            self.add_links(link.url for link in links)
+        if is_new:
+            for fruitful in filter(None, (task, self._frontier.lister(task.url))):
+                self._traps.fruitful(fruitful)
+
+    def add_listing(self, lister: Task, links: list[Link], category: tuple[str, ...]) -> None:
         """Queues the links of a page that is no article, and notes the category that it gives to those it lists."""
-        self.traps.barren(lister)
+        self._traps.barren(lister)
         trail = lister.trail or shape(lister.url)
-        for link in links:
-            if not self.add_link(link.url, lister.section if link.is_listed else "", trail) or not link.is_listed:
-                continue
-            known = self._frontier.listing(link.url)
-            if known.state == State.ARTICLE and not known.lister:
-                self.traps.fruitful(lister)
-            self._frontier.set_listing(link.url, known.lister or lister, _agreed(known.category, category))
+        for url, is_listed in dict.fromkeys((link.url, link.is_listed) for link in links):
+            is_added = self._add_link(url, lister.section if is_listed else "", trail)
+            if is_added and is_listed and self._frontier.list_under(url, lister, category):
+                self._traps.fruitful(lister)
 
-    def take(self, tier: Tier) -> Task | None:
-        while task := self._frontier.take(tier):
+    def take(self, tier: Tier, *, listings_first: bool) -> Task | None:
+        while task := self._frontier.take(tier, listings_first=listings_first):
             if page_key(task.url) in self._corpus.keys:
                 self._frontier.mark_article(task.url, page_key(task.url))
-            elif self.traps.holds(task):
+            elif self._traps.holds(task):
                 self._frontier.mark(task.url, State.HELD)
             else:
                 return task
@@ -82,8 +83,20 @@ class Discovery:
 
     def reconsider(self) -> bool:
         """Queues the held URLs again if articles have turned up since they were held."""
-        has_relented, self.traps.has_relented = self.traps.has_relented, False
+        has_relented, self._traps.has_relented = self._traps.has_relented, False
         return has_relented and self._frontier.move(State.HELD, State.WAITING) > 0
+
+    def _learn_name(self, link: Link) -> None:
+        folders = listing_sections(link.url)
+        is_name = 0 < len(link.label) <= LONGEST_NAME and name_key(link.label) not in NO_SECTION
+        if len(folders) == 1 and is_name and (not link.is_listed or name_key(link.label) == name_key(folders[0])):
+            self._corpus.names.learn_menu(folders[0], link.label.replace("/", "-"))
+
+    def _add_link(self, url: str, section: str = "", trail: str = "") -> bool:
+        if is_wanted := self._is_wanted(url):
+            tier = Tier.LAST if is_index(url) else Tier.PAGE
+            self.add(Task(url, next(iter(article_sections(url)), section), tier, trail=trail))
+        return is_wanted
 
     def _add_sitemap(self, url: str) -> None:
         self._sitemaps += 1
@@ -91,11 +104,4 @@ class Discovery:
         self._frontier.add(Task(url, "/sitemaps", tier, is_sitemap=True))
 
     def _is_wanted(self, url: str) -> bool:
-        return self.is_on_site(url) and is_worth_fetching(url)
-
-
-def _agreed(known: tuple[str, ...] | None, category: tuple[str, ...]) -> tuple[str, ...] | None:
-    """A story that two sections list belongs to neither for sure."""
-    if not category or known is None:
-        return category or known
-    return known if known[:1] == category[:1] else ()
+        return self.is_on_site(url) and not (is_file(url) or is_utility(url))

@@ -18,6 +18,7 @@ from .urls import resolve
 Node = dict[str, Any]
 _ARTICLE_TYPE = re.compile(r"(Article|BlogPosting|Report|Review|Recipe)$", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))  # lxml reads these, then refuses to copy them
 
 
 class Document:
@@ -26,7 +27,9 @@ class Document:
         self.tree = _parse(response)
         self.base = resolve(self.first("/html/head/base/@href"), self.url) or self.url
         self.nodes = [node for script in self.tree.iter("script") for node in _json_ld(script)]
-        self.article: Node = next((node for node in self.nodes if has_type(node, _ARTICLE_TYPE)), {})
+        articles = [node for node in self.nodes if has_type(node, _ARTICLE_TYPE)]
+        headlines = {headline for node in articles for headline in strings(node.get("headline"))}
+        self.article: Node = articles[0] if articles and len(headlines) < 3 else {}  # more are a listing's teasers
         self.metas: dict[str, list[str]] = defaultdict(list)
         for tag in self.tree.iter("meta"):
             if content := plain(tag.get("content", "")):
@@ -76,7 +79,7 @@ def _parse(response: Response) -> HtmlElement:
     _, markup = html_to_unicode(content_type, response.body)
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     try:
-        return document_fromstring(markup.encode(errors="replace"), parser=parser)
+        return document_fromstring(markup.encode(errors="replace").translate(None, _NOT_XML), parser=parser)
     except etree.LxmlError as error:
         raise PageError(response.url, "empty page") from error
 

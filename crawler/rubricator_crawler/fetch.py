@@ -15,9 +15,10 @@ from .transport import CONNECT_SECONDS, GuardedSession
 from .urls import resolve
 
 AGENT = "Rubricator"
-DEADLINE_SECONDS = 30.0
+DEADLINE_SECONDS = 20.0
 PAGE_BYTES = 10 * 2**20
 MAX_REDIRECTS = 10
+BROKEN = "broken connection"
 
 
 class PageError(CrawlError):
@@ -100,4 +101,4 @@ def _cause(error: BaseException | None) -> str:
             if isinstance(error, kind):
                 return cause
         error = error.__cause__ or error.__context__
-    return "broken connection"
+    return BROKEN

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .article import Article
 from .paths import looks_like_article
 from .urls import digest, page_key
+from .vocabulary import name_key
 
 
 class Tier(IntEnum):
@@ -23,7 +24,7 @@ class State(IntEnum):
     TAKEN = 1  # being fetched, or failed in a way that may pass
     HELD = 2  # looks like part of a trap
     PASSED_OVER = 3  # left when the corpus was full, and so not new
-    UNFILED = 4  # an article that waits for a section's page to list it
+    UNFILED = 4  # an article with no category, or a vague one, that waits for a section's page to list it
     ARTICLE = 5
     OTHER = 6
 
@@ -36,10 +37,13 @@ class Task(NamedTuple):
     trail: str = ""  # the run of listings that led here, if only listings did
 
 
+# SQLite uses a partial index only for a query that spells out the same number: 0 is WAITING, and 4 is UNFILED.
 _SCHEMA = """
 DROP TABLE IF EXISTS urls; DROP TABLE IF EXISTS sections;
-CREATE TABLE urls (key INTEGER PRIMARY KEY, url, section, tier, is_sitemap, trail, rank, state,
-                   lister, category, row_key, article);
+CREATE TABLE urls (key INTEGER PRIMARY KEY, url, section, tier, is_sitemap, trail, rank, state, row_key,
+                   lister, category, is_vague, article);
+CREATE INDEX listed ON urls (key) WHERE state = 4 AND category != '';
+CREATE INDEX vague ON urls (key) WHERE state = 4 AND is_vague;
 CREATE INDEX waiting ON urls (tier, section, rank) WHERE state = 0;
 CREATE TABLE sections (tier, name, served DEFAULT 0, is_open DEFAULT 1, PRIMARY KEY (tier, name));
 CREATE INDEX turns ON sections (tier, served) WHERE is_open;
@@ -54,6 +58,8 @@ END;
 
 class Frontier:
     def __init__(self, path: Path) -> None:
+        self.only_new = False
+        self.vague = 0  # unfiled articles that will become rows even if no section lists them
         self._db = sqlite3.connect(path, timeout=0)
         try:
             # The exclusive lock also keeps a second crawl away from the corpus.
@@ -77,13 +83,19 @@ class Frontier:
         if not rows or self._db.execute("PRAGMA user_version").fetchone() != (version,):
             self._db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {version}; COMMIT;")
         self._db.create_function("is_row", 1, rows.__contains__)
-        self._db.execute("DELETE FROM urls WHERE state = ?", (State.OTHER,))  # listings change
-        lost = "UPDATE urls SET state = 0 WHERE state = ? AND NOT is_row(row_key)"
+        self._db.execute("DELETE FROM urls WHERE state IN (?, ?)", (State.OTHER, State.HELD))  # listings change
+        lost = "UPDATE urls SET state = 0 WHERE state = ? AND row_key NOT NULL AND NOT is_row(row_key)"
         self._db.execute(lost, (State.ARTICLE,))
         self.move(State.TAKEN, State.WAITING)
-        self.move(State.HELD, State.WAITING)
         if not only_new:
             self.move(State.PASSED_OVER, State.WAITING)
+        self.only_new = only_new
+        self.vague = self._db.execute("SELECT count(*) FROM urls WHERE state = 4 AND is_vague").fetchone()[0]
+
+    def pass_over(self) -> None:
+        """Ends a crawl: what is still waiting will not count as new in the next."""
+        self.move(State.WAITING, State.PASSED_OVER)
+        self.save()
 
     def move(self, old: State, new: State) -> int:
         return self._db.execute("UPDATE urls SET state = ? WHERE state = ?", (new, old)).rowcount
@@ -101,11 +113,12 @@ class Frontier:
             (key, *task, not looks_like_article(task.url), state, key),
         )
 
-    def take(self, tier: Tier = Tier.LAST) -> Task | None:
+    def take(self, tier: Tier, *, listings_first: bool = False) -> Task | None:
         """A URL of the section that has had the fewest turns. Within it, the order of the keys is a shuffle."""
         turn = "SELECT tier, name FROM sections WHERE is_open AND tier <= ? ORDER BY tier, served LIMIT 1"
-        first = """SELECT url, section, tier, is_sitemap, trail FROM urls
-                   WHERE state = 0 AND tier = ? AND section = ? ORDER BY rank, key LIMIT 1"""
+        order = "DESC" if listings_first else "ASC"
+        first = f"""SELECT url, section, tier, is_sitemap, trail FROM urls
+                    WHERE state = 0 AND tier = ? AND section = ? ORDER BY rank {order}, key {order} LIMIT 1"""
         served = "UPDATE sections SET served = served + ?1, is_open = ?1 WHERE tier = ?2 AND name = ?3"
         while section := self._db.execute(turn, (tier,)).fetchone():
             row = self._db.execute(first, section).fetchone()
@@ -118,39 +131,48 @@ class Frontier:
     def mark(self, url: str, state: State) -> None:
         self._db.execute("UPDATE urls SET state = ? WHERE key = ?", (state, page_key(url)))
 
-    def mark_article(self, url: str, row_key: int) -> None:
-        update = "UPDATE urls SET state = ?, row_key = ?, article = NULL WHERE key = ?"
-        self._db.execute(update, (State.ARTICLE, row_key, page_key(url)))
+    def mark_article(self, url: str, row_key: int | None) -> None:
+        """`row_key` is that of the row that it becomes, which may have another URL; a duplicate has none."""
+        key = page_key(url)
+        self.vague -= len(self._db.execute("SELECT 1 FROM urls WHERE key = ? AND is_vague", (key,)).fetchall())
+        update = "UPDATE urls SET state = ?, row_key = ?, is_vague = NULL, article = NULL WHERE key = ?"
+        self._db.execute(update, (State.ARTICLE, row_key, key))
 
     def mark_unfiled(self, url: str, article: Article) -> None:
-        update = "UPDATE urls SET state = ?, article = ? WHERE key = ?"
-        self._db.execute(update, (State.UNFILED, json.dumps(article), page_key(url)))
+        update = "UPDATE urls SET state = 4, is_vague = ?, article = ? WHERE key = ?"
+        self._db.execute(update, (bool(article.categories), json.dumps(article), page_key(url)))
+        self.vague += bool(article.categories)
+
+    def listed_unfiled(self) -> tuple[str, Article] | None:
+        return self._unfiled("category != ''")
+
+    def vague_unfiled(self) -> tuple[str, Article] | None:
+        return self._unfiled("is_vague")
+
+    def _unfiled(self, condition: str) -> tuple[str, Article] | None:
+        query = f"SELECT url, category, article FROM urls WHERE state = 4 AND {condition} LIMIT 1"
+        for url, category, fields in self._db.execute(query).fetchall():
+            article = Article(*json.loads(fields))
+            return url, article._replace(categories=category.split("/") if category else article.categories)
+        return None
 
     def count(self, state: State) -> int:
         return int(self._db.execute("SELECT count(*) FROM urls WHERE state = ?", (state,)).fetchone()[0])
 
-    def listing(self, url: str) -> "Listing":
-        query = "SELECT state, lister, category, article FROM urls WHERE key = ?"
-        row = self._db.execute(query, (page_key(url),)).fetchone()
-        state, lister, category, article = row or (State.OTHER, None, None, None)
-        return Listing(
-            State(state),
-            lister and Task(*json.loads(lister)),
-            category and tuple(json.loads(category)),
-            article and Article(*json.loads(article)),
-        )
+    def list_under(self, url: str, lister: Task, category: tuple[str, ...]) -> bool:
+        """Notes a page that lists `url`, and tells whether it is the first to list an article already fetched."""
+        key = page_key(url)
+        query = "SELECT state IN (?, ?) AND lister IS NULL, category FROM urls WHERE key = ?"
+        is_first, known = self._db.execute(query, (State.UNFILED, State.ARTICLE, key)).fetchone()
+        if category and known is None:
+            known = "/".join(category)
+        elif category and name_key(known.partition("/")[0]) != name_key(category[0]):
+            known = ""  # a story that two sections list belongs to neither for sure
+        update = "UPDATE urls SET lister = coalesce(lister, ?), category = ? WHERE key = ?"
+        self._db.execute(update, (json.dumps(lister), known, key))
+        return bool(is_first)
 
-    def set_listing(self, url: str, lister: Task, category: tuple[str, ...] | None) -> None:
-        update = "UPDATE urls SET lister = ?, category = ? WHERE key = ?"
-        self._db.execute(
-            update, (json.dumps(lister), None if category is None else json.dumps(category), page_key(url))
-        )
-
-
-class Listing(NamedTuple):
-    """What is known of a URL from the pages that list it."""
-
-    state: State
-    lister: Task | None  # the first of them
-    category: tuple[str, ...] | None  # empty if they disagree
-    unfiled: Article | None
+    def lister(self, url: str) -> Task | None:
+        """The first page that listed `url`."""
+        (lister,) = self._db.execute("SELECT lister FROM urls WHERE key = ?", (page_key(url),)).fetchone()
+        return Task(*json.loads(lister)) if lister else None

@@ -1,16 +1,88 @@
 """Telling articles from the other pages of a site."""
 
-from .document import Document
-from .paths import is_front_page, is_index
+import re
+from urllib.parse import unquote
+
+from .document import Document, has_type
+from .metadata import canonical
+from .paths import is_front_page, is_index, is_utility, looks_like_article
+from .prose import layout
+from .vocabulary import name_key
 
 NOT_ARTICLE = "not an article"
 SOFT_404 = "says that it was not found"
 NEEDS_SCRIPT = "needs JavaScript"
+LOGIN = "asks to log in"
+
+SHORTEST = 100
+NOTICE = 1000  # a page with more text than this has something to say beyond an apology
+_LISTING_TYPE = re.compile(r"^(CollectionPage|SearchResultsPage|ProfilePage)$")
+_LISTING_CLASS = re.compile(r"(^|\s)(archive|search-results|error404)(\s|$)")
+_NOT_FOUND = re.compile(
+    r"^\W*(\w+\W+)?404\b|not (be )?found|(n.t|not) find|(n.t|not|no longer) exists?|no longer available|không tìm thấy"
+    r"|không tồn tại|nicht gefunden|introuvable|non trouvée|no encontrad|não encontrad|non trovat|bulunamadı|не найден"
+    r"|見つかりません|不存在|找不到|찾을 수 없",
+    re.IGNORECASE,
+)
+_PAGE = re.compile(r"\b(404|page|article|story|url|sorry|oops|trang|bài viết|seite|página|pagina|sayfa)\b", re.I)
+_NEEDS_SCRIPT = re.compile(
+    r"(enable|turn on|requires?|needs?|bật|activ\w+|habilit\w+)\W+(\w+\W+){0,2}(javascript|js)\b"
+    r"|javascript\W+(\w+\W+){0,3}(disabled|required|enabled|off|aktivier|deaktivier|désactivé)|checking your browser",
+    re.IGNORECASE,
+)
 
 
-def why_not_article(document: Document, title: str, content: str) -> str:
-    """Empty for an article."""
-    if is_front_page(document.url) or is_index(document.url) or len(content) < 200:
+def why_not_article(document: Document, title: str, content: str, *, is_selected: bool = False) -> str:
+    """Empty for an article. Content that the user's selector found need not look like one."""
+    if len(content) < NOTICE and (notice := _notice(document, title, content)):
+        return notice
+    url = canonical(document)
+    if not content or is_front_page(url) or is_index(url) or is_utility(url):
         return NOT_ARTICLE
-    linked = sum(len(a.text_content()) for a in document.tree.iter("a"))
-    return NOT_ARTICLE if not document.article and linked > len(content) else ""
+    is_article = not _claims_listing(document) if is_selected else _reads_as_article(document, title, content)
+    return "" if is_article else NOT_ARTICLE
+
+
+def _notice(document: Document, title: str, content: str) -> str:
+    if _says_not_found(title) and (len(title.split()) <= 4 or _PAGE.search(title)):
+        return SOFT_404
+    if len(content) < SHORTEST and not document.tree.xpath("//a[@href]") and document.tree.xpath("//script"):
+        return NEEDS_SCRIPT
+    if document.article and len(content) > NOTICE / 3:
+        return ""
+    if _NEEDS_SCRIPT.search(f"{title} {content[:300]}"):
+        return NEEDS_SCRIPT
+    if not document.article and any(_says_not_found(s) and _PAGE.search(s) for s in content[:200].split(".")):
+        return SOFT_404
+    form = "//h1/following::input[@type='password'][not(ancestor::aside or ancestor::footer)]"
+    return LOGIN if not document.article and len(title.split()) <= 5 and document.tree.xpath(form) else ""
+
+
+def _says_not_found(text: str) -> bool:
+    return bool(_NOT_FOUND.search(text))
+
+
+def _reads_as_article(document: Document, title: str, content: str) -> bool:
+    """The less a page claims to be an article, the more it must look like one. Listings claim og:type=article too."""
+    is_named = looks_like_article(canonical(document))
+    is_dated = bool(document.meta("article:published_time", "datepublished"))
+    if _claims_listing(document):
+        return False
+    if is_named and (document.article or is_dated):
+        return True
+    longest, own, linked = layout(document.tree, title)
+    spells_headline = is_named and len(title.split()) > 3 and name_key(title)[:30] in name_key(unquote(document.url))
+    if spells_headline and (linked < 400 or document.tree.xpath("//article//h1")):  # a topic's page has more links
+        return True
+    if len(content) < SHORTEST:
+        return False
+    if document.article:
+        return longest >= min(400, len(content) / 2, linked)
+    if is_named or is_dated:
+        return (own > 0 or is_named) and longest >= min(500, max(len(content), linked) / 2)
+    return own >= SHORTEST and longest >= min(NOTICE, max(len(content) / 2, linked))
+
+
+def _claims_listing(document: Document) -> bool:
+    is_marked = _LISTING_CLASS.search(document.first("/html/body/@class"))
+    return not document.article and (bool(is_marked) or any(has_type(node, _LISTING_TYPE) for node in document.nodes))

@@ -1,10 +1,15 @@
 """Where a page leads."""
 
+import re
 from typing import NamedTuple
+
+from lxml.html import HtmlElement
 
 from .document import Document, text_of
 
-_FURNITURE = ("nav", "header", "footer", "aside")
+_FURNITURE = re.compile(
+    r"(^|[\s_-])(nav|navbar|navigation|menu|aside|footer|sidebar|trending|popular|most-?(read|viewed))($|[\s_-])", re.I
+)
 
 
 class Link(NamedTuple):
@@ -15,12 +20,19 @@ class Link(NamedTuple):
 
 def links(document: Document) -> list[Link]:
     tree = document.tree
-    furniture = {
-        link for part in tree.iter(*_FURNITURE) if not part.xpath("ancestor::article") for link in part.iter("a")
-    }
+    parts = tree.iter("nav", "aside", "header", "footer", "div", "ul", "section")
+    furniture = {link for part in parts if _is_furniture(part) for link in part.iter("a")}
     anchors = [*tree.iter("a"), *(link for link in tree.iter("link") if link.get("rel") == "next")]
     found = (Link(document.link(a.get("href", "")), text_of(a), a not in furniture) for a in anchors)
     return [link for link in found if link.url]
+
+
+def _is_furniture(part: HtmlElement) -> bool:
+    if part.tag in ("header", "footer"):
+        return not part.xpath("ancestor::article")
+    is_marked = _FURNITURE.search(f"{part.tag!s} {part.get('class', '')} {part.get('id', '')}")
+    # A wrapper of the whole page may be called "has-sidebar".
+    return bool(is_marked) and (part.tag == "nav" or not part.xpath(".//h1 | .//main"))
 
 
 def feeds(document: Document) -> list[str]:

@@ -3,24 +3,32 @@
 import re
 
 from .document import Document, plain, strings, text_of
-from .names import name_key
-from .paths import is_front_page
+from .paths import is_front_page, looks_like_article
+from .vocabulary import name_key
 
 _SEPARATOR = re.compile(r"\s+[-|–—·•»:/]+\s+")
 
 
 def title(document: Document) -> str:
-    """The heading that the metadata agrees with, since metadata adds the site's name and h1 may be a logo."""
-    declared = [*strings(document.article.get("headline")), document.meta("og:title"), document.meta("twitter:title")]
-    declared = list(filter(None, [*declared, plain(document.first("//title"))]))
+    """Each source may be padded for search engines or with the site's name, and an h1 may be a logo."""
     sites = site_names(document)
-    headings = [text for text in map(text_of, document.tree.iter("h1")) if text and name_key(text) not in sites]
-    for heading in sorted(headings, key=len, reverse=True):
-        if any(name_key(heading) in name_key(text) and 3 * len(heading) > len(text) for text in declared):
-            return heading
-    if len(headings) == 1 and len(headings[0].split()) > 3:
+
+    def usable(*texts: str) -> list[str]:
+        whole = (text for text in texts if text and not text.endswith(("...", "…")))
+        return [_without_site(text, sites) for text in whole if name_key(text) not in sites]
+
+    shared = usable(document.meta("og:title", "twitter:title"))
+    if headline := usable(*strings(document.article.get("headline"))[:1]):
+        return min((text for text in headline + shared if 2 * len(text) > len(headline[0])), key=len)
+    headings = usable(*map(text_of, document.tree.iter("h1")))
+    if len(headings) == 1 and not shared:
         return headings[0]
-    return _without_site(declared[0], sites) if declared else next(iter(headings), "")
+    declared = next(iter(shared or usable(plain(document.first("//title"))) or headings), "")
+    return max((heading for heading in headings if _is_most_of(heading, declared)), key=len, default=declared)
+
+
+def _is_most_of(part: str, text: str) -> bool:
+    return name_key(part) in name_key(text) and 3 * len(part) > len(text)
 
 
 def _without_site(text: str, sites: set[str]) -> str:
@@ -38,10 +46,11 @@ def site_names(document: Document) -> set[str]:
 
 
 def canonical(document: Document) -> str:
-    """The address that the page gives for itself. Careless templates give the front page's on every page."""
+    """The address that the page gives for itself. Careless templates give the front page's, or the section's."""
     href = next((link.get("href") for link in document.tree.iter("link") if link.get("rel") == "canonical"), "")
     url = document.link(href or document.meta("og:url"))
-    return url if url and not is_front_page(url) else document.url
+    is_above = document.url.startswith(url) and looks_like_article(document.url) and not looks_like_article(url)
+    return document.url if not url or is_front_page(url) or is_above else url
 
 
 def image(document: Document) -> str:

@@ -1,68 +1,58 @@
 """One name for a section, however its pages spell it."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 
 from .article import Article
 from .paths import article_sections
+from .vocabulary import is_generic, name_key
 
-_PLAIN_LETTERS = str.maketrans({"đ": "d", "ı": "i", "ł": "l", "ø": "o"})
-_IGNORED = re.compile(r"\band\b|[\u0300-\u036f\s!-\"$-*,-/:-@\[-`{-~\u2000-\u206f»«·]")
-
-
-def name_key(name: str) -> str:
-    """Equal for `the-thao`, `THỂ THAO` and `Thể thao`."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold())).translate(_PLAIN_LETTERS)
-
-
-def _polish(name: str) -> tuple[bool, bool, bool]:
-    """How much a spelling looks like one that an editor wrote."""
-    return not name.islower(), not name.isupper(), not name.isascii()
+AGREEMENT = 0.8
 
 
 class Names:
     def __init__(self) -> None:
-        self._spellings: dict[str, str] = {}
+        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self._settled: dict[str, str] = {}
         self._menu: dict[str, str] = {}
         self._stated: dict[str, Counter[str]] = defaultdict(Counter)
 
     def learn(self, article: Article) -> None:
         for name in article.categories:
-            self._spell(name)
-        folder = _folder(article)
-        if folder and folder != article.categories[0]:
-            self._stated[folder][name_key(article.categories[0])] += 1
+            self._spellings[name_key(name)][name] += 1
+        root, folder = article.categories[0], _folder(article)
+        if folder and folder != root:
+            self._stated[folder][name_key(root)] += 1
 
     def learn_menu(self, folder: str, label: str) -> None:
         """The site's menu links to `folder` under this label."""
-        self._menu.setdefault(folder, label)
+        self._spellings[name_key(label)][label] += 0
+        if folder not in self._menu or name_key(label) == name_key(folder):
+            self._menu[folder] = name_key(label)
 
     def settle(self) -> None:
-        """Keeps the names learnt so far from being replaced, unless they are mere slugs."""
-        self._settled = {key for key, name in self._spellings.items() if not name.islower()}
+        """Keeps the names learnt so far, unless they are mere slugs."""
+        self._settled = {key: name for key in self._spellings if not (name := self._best(key)).islower()}
 
-    _settled: frozenset[str] | set[str] = frozenset()
+    def respelt(self, article: Article) -> Article:
+        return article._replace(categories=tuple(self._best(name_key(name)) for name in article.categories))
 
     def unified(self, article: Article) -> Article:
+        """Also renames a root known only by its folder, whose slug can be unlike its name: `lang-sao`, "Giải trí"."""
         root, *rest = article.categories
-        if root == _folder(article):
-            root = self._name_of_folder(root)
-        return article._replace(categories=tuple(self._spellings.get(name_key(name), name) for name in (root, *rest)))
+        if root == _folder(article) and not is_generic([root]):
+            root = self._best(self._key_of_folder(root))
+        return self.respelt(article._replace(categories=(root, *rest)))
 
-    def _name_of_folder(self, folder: str) -> str:
-        """A folder's slug can be unlike its section's name: `lang-sao` may hold "Giải trí"."""
-        if stated := self._stated.get(folder):
-            key, count = stated.most_common(1)[0]
-            if count >= 0.8 * stated.total():
-                return self._spellings[key]
-        return self._spell(self._menu.get(folder, folder))
+    def _key_of_folder(self, folder: str) -> str:
+        stated = self._stated[folder]
+        agreed = (key for key, count in stated.items() if count >= AGREEMENT * stated.total())
+        return next(agreed, self._menu.get(folder, name_key(folder)))
 
-    def _spell(self, name: str) -> str:
-        key = name_key(name)
-        if key not in self._settled:
-            self._spellings[key] = max(self._spellings.get(key, name), name, key=_polish)
-        return self._spellings[key]
+    def _best(self, key: str) -> str:
+        """The spelling that looks most like an editor's, then the commonest."""
+        uses = self._spellings[key]
+        best = max(uses, key=lambda name: (not name.islower(), not name.isupper(), not name.isascii(), uses[name]))
+        return self._settled.get(key, best)
 
 
 def _folder(article: Article) -> str:

@@ -1,8 +1,8 @@
 """One page as an article."""
 
 import time
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from cssselect import SelectorError
@@ -10,49 +10,68 @@ from lxml.cssselect import CSSSelector
 
 from . import metadata
 from .article import Article
-from .body import body
-from .category import article_category, selected_category
-from .document import Document, tidy
+from .body import body, selected_body
+from .category import article_category, listing_category, selected_category
+from .document import Document
 from .errors import CrawlError
-from .fetch import Fetcher, PageError
+from .fetch import Fetcher, PageError, Response
 from .kind import why_not_article
-from .urls import site_of, typed_url
+from .links import Link, feeds, links
+from .urls import resolve, site_of, typed_url
 
 
 class Page(NamedTuple):
     article: Article
     flaw: str  # why it is no article; empty if it is one
+    links: list[Link]
+    feeds: list[str]
+    section: tuple[str, ...]  # the category of the articles that it lists
 
 
 class PageReader:
     def __init__(self, category_selector: str | None = None, content_selector: str | None = None) -> None:
         self._category, self._content = _compile(category_selector), _compile(content_selector)
 
-    def read(self, document: Document) -> Page:
+    def read(self, response: Response) -> Page:
+        with _parsing(response) as document:
+            article = self._article(document)
+            flaw = why_not_article(document, article.title, article.content, is_selected=bool(self._content))
+            section = listing_category(document, article.title) if flaw else ()
+            return Page(article, flaw, links(document), feeds(document), section)
+
+    def _article(self, document: Document) -> Article:
         title = metadata.title(document)
-        if self._category:
-            categories = selected_category(document, self._category(document.tree), title)
-        else:
-            categories = article_category(document, title)
         canonical = metadata.canonical(document)
-        url = canonical if site_of(canonical) == site_of(document.url) else document.url
-        image, keywords = metadata.image(document), metadata.keywords(document)
-        if self._content:
-            content = tidy(" ".join(text for part in self._content(document.tree) for text in part.itertext()))
-        else:
-            content = body(document)
-        article = Article(url, categories, title, image, keywords, content, str(int(time.time())))
-        return Page(article, why_not_article(document, title, content))
+        selected = selected_category(document, self._category(document.tree), title) if self._category else ()
+        return Article(
+            url=canonical if site_of(canonical) == site_of(document.url) else resolve(document.url),
+            categories=selected or article_category(document, title),
+            title=title,
+            image=metadata.image(document),
+            keywords=metadata.keywords(document),
+            content=selected_body(self._content(document.tree)) if self._content else body(document),
+            timestamp=str(int(time.time())),
+        )
 
 
 def fetch_article(url: str, *, trusted: Iterable[str] = ()) -> Article:
     """The page at `url`, with or without a category. Only the hosts and ports in `trusted` may be private."""
     url = typed_url(url)
     with closing(Fetcher(map(typed_url, trusted))) as fetcher:
-        article = PageReader().read(Document(fetcher.get(url).checked())).article
-    if not article.content:
+        page = PageReader().read(fetcher.get(url).checked())
+    if not page.article.content:
         raise PageError(url, "it has no text")
-    return article
+    return page.article
+
+
+@contextmanager
+def _parsing(response: Response) -> Iterator[Document]:
+    try:
+        yield Document(response)
+    except CrawlError:
+        raise
+    except Exception as error:  # several parsers meet a stranger's markup here, and one bad page must cost one row
+        raise PageError(response.url, "unreadable page") from error
 
 
 def _compile(selector: str | None) -> CSSSelector | None:

@@ -13,7 +13,7 @@ _UTILITY = re.compile(
     r"|cart|checkout|wp-admin|wp-login|wp-json|cdn-cgi)(\.\w+)?(/|\?|$)|[?&](s|q|search|keywords?|share)=",
     re.IGNORECASE,
 )
-_INDEX = re.compile(r"/(tags?|tu-khoa|etiket|etiquetas?|schlagwort|authors?|autor|tac-gia|page/\d+$)(/|$)", re.I)
+_INDEX = re.compile(r"/(tags?|tu-khoa|etiket|etiquetas?|schlagwort|authors?|autor|tac-gia)(/|$)", re.I)
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
 _SECTION_ID = re.compile(r"-(c|cat|cid)\d+$")
 _LANGUAGE = re.compile(r"(ar|cs|da|de|en|es|fi|fr|id|it|ja|ko|nl|no|pl|pt|ru|sv|th|tr|vi|zh)([-_][a-z]{2})?")
@@ -24,14 +24,18 @@ _PLUMBING = re.compile(
 )
 
 
-def is_worth_fetching(url: str) -> bool:
-    """Not a file, a search or a login."""
+def is_file(url: str) -> bool:
+    return bool(_FILE.search(urlsplit(url).path))
+
+
+def is_utility(url: str) -> bool:
+    """A search, a login or the like."""
     parts = urlsplit(url)
-    return not (_FILE.search(parts.path) or _UTILITY.search(f"{parts.path}?{parts.query}"))
+    return bool(_UTILITY.search(f"{parts.path}?{parts.query}"))
 
 
 def is_index(url: str) -> bool:
-    """A tag's or an author's page, or a later page of a list."""
+    """A tag's or an author's page."""
     return bool(_INDEX.search(urlsplit(url).path))
 
 

@@ -10,7 +10,7 @@ from urllib3.exceptions import InvalidHeader
 
 from .addresses import is_loopback
 from .errors import CrawlError
-from .fetch import AGENT, PAGE_BYTES, Fetcher, PageError, Response, follow
+from .fetch import AGENT, BROKEN, PAGE_BYTES, Fetcher, PageError, Response, follow
 from .urls import origin_of, site_of
 
 DEFAULT_DELAY = 0.5
@@ -19,10 +19,6 @@ FIRST_BACKOFF = 1.0
 LONGEST_WAIT = 600.0
 ROBOTS_BYTES = 512 * 2**10
 DISALLOWED = "disallowed by robots.txt"
-
-
-class SiteBusyError(CrawlError):
-    """The site asks for a longer pause than is worth waiting out."""
 
 
 class Pace:
@@ -103,29 +99,45 @@ class PoliteFetcher:
         if response.status >= 500:
             return PageError(origin, f"its robots.txt answers HTTP {response.status}, which forbids crawling for now")
         rules = parse_robots(response.body)
+        _check_wait(origin, asked := rules.crawl_delay(AGENT) or 0)
         pace = self._pace(origin)
-        pace.delay = max(pace.delay, rules.crawl_delay(AGENT) or 0)
+        pace.delay = max(pace.delay, asked)
         return rules
 
     def _request(self, url: str, cap: int, *, cut: bool = False) -> Response:
         pace = self._pace(url)
         for attempt in range(ATTEMPTS):
-            pace.wait()
-            response = self._fetcher.request(url, cap=cap, cut=cut)
+            response = self._request_twice(url, cap, cut)
             if response.status not in (429, 503):
                 pace.recover()
                 break
             asked = _retry_after(response)
-            if asked > LONGEST_WAIT:
-                raise SiteBusyError(f"{site_of(url)} asks for a pause of {asked / 60:.0f} minutes; try again then.")
-            pace.back_off(asked or FIRST_BACKOFF * 2**attempt)
+            _check_wait(url, asked)
+            pace.back_off(asked or FIRST_BACKOFF * 2**attempt * (attempt < ATTEMPTS - 1))
         return response
+
+    def _request_twice(self, url: str, cap: int, cut: bool) -> Response:
+        """A dropped connection or a gateway's error is often gone a moment later."""
+        try:
+            self._pace(url).wait()
+            if (response := self._fetcher.request(url, cap=cap, cut=cut)).status not in (500, 502, 504):
+                return response
+        except PageError as error:
+            if error.reason != BROKEN:
+                raise
+        self._pace(url).wait()
+        return self._fetcher.request(url, cap=cap, cut=cut)
 
     def _pace(self, url: str) -> Pace:
         default = 0.0 if is_loopback(url) else DEFAULT_DELAY
         return self._paces.setdefault(
             site_of(url), Pace(default if self._delay is None else self._delay, self._stopped)
         )
+
+
+def _check_wait(url: str, seconds: float) -> None:
+    if seconds > LONGEST_WAIT:
+        raise CrawlError(f"{site_of(url)} asks for a pause of {seconds / 60:,.0f} minutes, so the crawl has stopped.")
 
 
 def _retry_after(response: Response) -> float:

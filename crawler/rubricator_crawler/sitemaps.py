@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,6 +15,12 @@ from .urls import resolve
 
 SITEMAP_BYTES = 50 * 2**20  # the protocol's own limit
 USUAL_PLACES = ("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz", "feed", "rss", "rss.xml", "atom.xml")
+_GZIP = b"\x1f\x8b"
+_ROOT = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE (?:[^[>]*\[.*?\])?[^>]*>)\s*)*+"
+    rb"(?:<(?:\w+:)?(?:(?P<sitemap>urlset|sitemapindex)|(?P<feed>rss|feed|RDF))\b|https?://)",
+    re.DOTALL,
+)
 
 
 class Entry(NamedTuple):
@@ -22,22 +29,36 @@ class Entry(NamedTuple):
     modified: str = ""
 
 
+def is_map(response: Response) -> bool:
+    """A sitemap or a feed, by its content."""
+    return response.body.startswith(_GZIP) or bool(_ROOT.match(response.body))
+
+
 def entries(response: Response) -> Iterator[Entry]:
-    body = _unzipped(response).removeprefix(b"\xef\xbb\xbf").lstrip()
-    head = body[:2000].lower()
-    if b"urlset" in head or b"sitemapindex" in head:
+    body = _unzipped(response)
+    if not (root := _ROOT.match(body)):
+        return iter(())
+    if root["sitemap"]:
         found = _sitemap_entries(body)
-    elif any(tag in head for tag in (b"<rss", b"<feed", b"<rdf:rdf")):
-        found = (Entry(item.get("link", "")) for item in feedparser.parse(io.BytesIO(body)).entries)
+    elif root["feed"]:
+        found = _feed_entries(body)
     else:
-        found = (Entry(line) for line in body.decode(errors="replace").splitlines() if head.startswith(b"http"))
+        found = (Entry(line.decode("utf-8-sig", errors="replace")) for line in io.BytesIO(body))
     return (entry._replace(url=url) for entry in found if entry.url and (url := resolve(entry.url, response.url)))
+
+
+def _feed_entries(body: bytes) -> Iterator[Entry]:
+    try:
+        items = feedparser.parse(io.BytesIO(body), sanitize_html=False, resolve_relative_uris=False).entries
+    except (ValueError, OverflowError):  # as for a character reference that names no character
+        return
+    yield from (Entry(item.get("link", "")) for item in items)
 
 
 def _unzipped(response: Response) -> bytes:
     body = response.body
     for _ in range(2):
-        if body.startswith(b"\x1f\x8b"):
+        if body.startswith(_GZIP):
             try:
                 body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(SITEMAP_BYTES)
             except (OSError, EOFError, zlib.error) as error:
@@ -48,11 +69,13 @@ def _unzipped(response: Response) -> bytes:
 def _sitemap_entries(body: bytes) -> Iterator[Entry]:
     tags = ("{*}url", "{*}sitemap")
     try:
-        for _, element in etree.iterparse(io.BytesIO(body), tag=tags, recover=True, resolve_entities=False):
-            is_sitemap = element.tag.endswith("sitemap")
+        for _, element in etree.iterparse(
+            io.BytesIO(body[body.index(b"<") :]), tag=tags, recover=True, resolve_entities=False
+        ):
+            is_sitemap = str(element.tag).endswith("sitemap")
             yield Entry(element.findtext("{*}loc", ""), is_sitemap, element.findtext("{*}lastmod", ""))
             element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+            if (parent := element.getparent()) is not None:
+                del parent[: parent.index(element)]
     except etree.XMLSyntaxError:
         return  # the entries before the damage still count

@@ -1,0 +1,36 @@
+"""Comparing names, and the names that say nothing of a topic."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_PLAIN_LETTERS = str.maketrans({"đ": "d", "ı": "i", "ł": "l", "ø": "o"})
+_IGNORED = re.compile(r"\band\b|[\u0300-\u036f\s!-\"$-*,-/:-@\[-`{-~\u2000-\u206f»«·]")
+
+
+def name_key(name: str) -> str:
+    """Equal for `the-thao`, `THỂ THAO` and `Thể thao`."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold())).translate(_PLAIN_LETTERS)
+
+
+def _keys(names: str) -> frozenset[str]:
+    return frozenset(map(name_key, names.split(",")))
+
+
+NO_SECTION = _keys(
+    "home,homepage,front page,main,index,start,startseite,accueil,inicio,portada,página inicial,trang chủ,anasayfa,"
+    "beranda,forside,hem,etusivu,strona główna,главная,首页,首頁,ホーム,トップ,홈,หน้าแรก,الرئيسية,होम,you are here,"
+    "uncategorized,uncategorised,sem categoria,sin categoría,non classé,chưa phân loại,null,none,undefined,default,"
+    "article,articles,artikel,story,stories,post,posts,bài viết,category,categories,sections,topics,archive,all,"
+    "most read,most popular,popular,trending,sitemap,xem nhiều,đọc nhiều"
+)
+_GENERIC = _keys(
+    "news,latest,latest news,breaking news,top news,top stories,headlines,featured,general,blog,blogs,tin tức,tin mới,"
+    "nachrichten,schlagzeilen,aktuell,aktuelles,allgemein,actualités,actualité,actu,noticias,actualidad,notizie,nieuws,nyheter,"
+    "nyheder,uutiset,wiadomości,zprávy,haber,haberler,berita,новости,新闻,新聞,ニュース,뉴스,ข่าว,أخبار,समाचार"
+)
+
+
+def is_generic(path: Iterable[str]) -> bool:
+    """It names no topic, as "News" does not."""
+    return all(name_key(name) in _GENERIC for name in path)
