@@ -42,7 +42,7 @@ class Crawler:
         response = self._fetcher.get(url)
         if is_map(response):
             self._discovery.start(response.url, [], [])
-            self._discovery.add_entries(entries(response))
+            self._discovery.add_entries(entries(response), response.url)
             return
         page = self._reader.read(response)
         declared = [resolve(sitemap, response.url) for sitemap in self._fetcher.robots(response.url).sitemaps]
@@ -106,7 +106,7 @@ class Crawler:
                 raise outcome
             self._failures = 0
             if is_map(outcome):
-                self._discovery.add_entries(entries(outcome))
+                self._discovery.add_entries(entries(outcome), outcome.url)
             elif not task.is_sitemap:
                 self._take_page(task, self._reader.read(outcome))
             elif page_key(outcome.url) == page_key(task.url):
@@ -125,7 +125,15 @@ class Crawler:
             self._frontier.mark(task.url, State.TAKEN)
             self._failures += self._discovery.is_on_site(task.url)
         if self._failures >= FAILURES_IN_A_ROW:
-            raise CrawlError(f"{site_of(task.url)} stopped answering ({error.reason}); run this again to carry on.")
+            self._check_site(origin_of(task.url))
+
+    def _check_site(self, front_page: str) -> None:
+        """Tells a run of broken pages from a site that is down, or that has shut the crawler out."""
+        self._failures = 0
+        try:
+            self._fetcher.get(front_page)
+        except PageError as error:
+            raise CrawlError(f"{front_page} stopped answering ({error.reason}); run this again to carry on.") from error
 
     def _take_page(self, task: Task, page: Page) -> None:
         article = page.article

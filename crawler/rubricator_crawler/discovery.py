@@ -10,7 +10,7 @@ from .paths import article_sections, is_file, is_index, is_utility, listing_sect
 from .sitemaps import USUAL_PLACES, Entry
 from .traps import Traps
 from .urls import origin_of, page_key, site_of
-from .vocabulary import NO_SECTION, name_key
+from .vocabulary import NO_SECTION, is_generic, name_key
 
 FIRST_SITEMAPS = 30
 FIRST_SECTIONS = 30
@@ -36,18 +36,18 @@ class Discovery:
         for link in menu:
             self._learn_name(link)
         for section in list(dict.fromkeys(link.url for link in menu if not is_index(link.url)))[:FIRST_SECTIONS]:
-            self.add(Task(section, next(iter(listing_sections(section)), section), Tier.MAP))
+            self.add(Task(section, _first_topic(listing_sections(section), section), Tier.MAP))
 
     def add(self, task: Task) -> None:
         self._frontier.add(task, State.ARTICLE if page_key(task.url) in self._corpus.keys else State.WAITING)
 
-    def add_entries(self, entries: Iterable[Entry]) -> None:
+    def add_entries(self, entries: Iterable[Entry], source: str) -> None:
         sitemaps = []
         for entry in entries:
             if entry.is_sitemap:
                 sitemaps.append(entry)
             else:
-                self._add_link(entry.url)
+                self._add_link(entry.url, section=f"/{source}")  # many sites keep one sitemap a section
         for entry in sorted(sitemaps, key=lambda entry: entry.modified, reverse=True):
             self._add_sitemap(entry.url)
 
@@ -67,7 +67,7 @@ class Discovery:
         self._traps.barren(lister)
         trail = lister.trail or shape(lister.url)
         for url, is_listed in dict.fromkeys((link.url, link.is_listed) for link in links):
-            is_added = self._add_link(url, lister.section if is_listed else "", trail)
+            is_added = self._add_link(url, lister.section if is_listed or lister.section in url else "", trail)
             if is_added and is_listed and self._frontier.list_under(url, lister, category):
                 self._traps.fruitful(lister)
 
@@ -95,7 +95,7 @@ class Discovery:
     def _add_link(self, url: str, section: str = "", trail: str = "") -> bool:
         if is_wanted := self._is_wanted(url):
             tier = Tier.LAST if is_index(url) else Tier.PAGE
-            self.add(Task(url, next(iter(article_sections(url)), section), tier, trail=trail))
+            self.add(Task(url, _first_topic(article_sections(url), section), tier, trail=trail))
         return is_wanted
 
     def _add_sitemap(self, url: str) -> None:
@@ -105,3 +105,7 @@ class Discovery:
 
     def _is_wanted(self, url: str) -> bool:
         return self.is_on_site(url) and not (is_file(url) or is_utility(url))
+
+
+def _first_topic(folders: list[str], default: str) -> str:
+    return next((folder for folder in folders if not is_generic([folder])), default)

@@ -77,6 +77,8 @@ def _parse(response: Response) -> HtmlElement:
     if content_type and "html" not in content_type.lower() and not response.body.lstrip().startswith(b"<"):
         raise PageError(response.url, "not a web page")
     _, markup = html_to_unicode(content_type, response.body)
+    if "\0" in markup[:100]:
+        raise PageError(response.url, "not a web page")
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     try:
         return document_fromstring(markup.encode(errors="replace").translate(None, _NOT_XML), parser=parser)

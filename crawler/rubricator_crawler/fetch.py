@@ -37,7 +37,7 @@ class Response(NamedTuple):
 
     def checked(self) -> "Response":
         if self.status >= 300:
-            raise PageError(self.url, f"HTTP {self.status}", passing=self.status == 429 or self.status >= 500)
+            raise PageError(self.url, f"HTTP {self.status}", passing=self.status in (403, 429) or self.status >= 500)
         return self
 
 

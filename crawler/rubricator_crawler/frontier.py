@@ -31,7 +31,7 @@ class State(IntEnum):
 
 class Task(NamedTuple):
     url: str
-    section: str = ""  # a guess, by which the sample is spread
+    section: str = ""  # a guess, by which the sample is spread; a weak one starts with "/"
     tier: int = Tier.PAGE
     is_sitemap: bool = False
     trail: str = ""  # the run of listings that led here, if only listings did
@@ -48,10 +48,10 @@ CREATE INDEX waiting ON urls (tier, section, rank) WHERE state = 0;
 CREATE TABLE sections (tier, name, served DEFAULT 0, is_open DEFAULT 1, PRIMARY KEY (tier, name));
 CREATE INDEX turns ON sections (tier, served) WHERE is_open;
 CREATE TRIGGER added AFTER INSERT ON urls WHEN new.state = 0 BEGIN
-    INSERT INTO sections (tier, name) VALUES (new.tier, new.section) ON CONFLICT DO UPDATE SET is_open = 1;
+    INSERT INTO sections (tier, name) VALUES (new.tier, new.section) ON CONFLICT (tier, name) DO UPDATE SET is_open = 1;
 END;
 CREATE TRIGGER requeued AFTER UPDATE OF state, section, tier ON urls WHEN new.state = 0 BEGIN
-    INSERT INTO sections (tier, name) VALUES (new.tier, new.section) ON CONFLICT DO UPDATE SET is_open = 1;
+    INSERT INTO sections (tier, name) VALUES (new.tier, new.section) ON CONFLICT (tier, name) DO UPDATE SET is_open = 1;
 END;
 """
 
@@ -103,13 +103,14 @@ class Frontier:
     def add(self, task: Task, state: State = State.WAITING) -> None:
         """Queues a URL, or improves what is known of one that is queued."""
         key = page_key(task.url)
+        is_better = "substr(section, 1, 1) IN ('', '/') AND substr(excluded.section, 1, 1) NOT IN ('', '/')"
         self._db.execute(
-            """INSERT INTO urls (key, url, section, tier, is_sitemap, trail, rank, state, row_key)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-               ON CONFLICT DO UPDATE SET section = iif(section = '', excluded.section, section),
-                   tier = min(tier, excluded.tier), trail = iif(excluded.trail = '', '', trail)
-               WHERE state IN (0, 2) AND (section = '' AND excluded.section != '' OR excluded.tier < tier
-                   OR excluded.trail = '' AND trail != '')""",
+            f"""INSERT INTO urls (key, url, section, tier, is_sitemap, trail, rank, state, row_key)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (key) DO UPDATE SET section = CASE WHEN {is_better} THEN excluded.section ELSE section END,
+                    tier = min(tier, excluded.tier), trail = CASE excluded.trail WHEN '' THEN '' ELSE trail END
+                WHERE state IN (0, {State.HELD:d})
+                    AND ({is_better} OR excluded.tier < tier OR excluded.trail = '' AND trail != '')""",
             (key, *task, not looks_like_article(task.url), state, key),
         )
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from .document import Document, has_type
 from .metadata import canonical
 from .paths import is_front_page, is_index, is_utility, looks_like_article
-from .prose import layout
+from .prose import Layout, layout
 from .vocabulary import name_key
 
 NOT_ARTICLE = "not an article"
@@ -33,20 +33,23 @@ _NEEDS_SCRIPT = re.compile(
 
 
 def why_not_article(document: Document, title: str, content: str, *, is_selected: bool = False) -> str:
-    """Empty for an article. Content that the user's selector found need not look like one."""
+    """Empty for an article. What the user's selector found need only be no run of teasers."""
     if len(content) < NOTICE and (notice := _notice(document, title, content)):
         return notice
     url = canonical(document)
     if not content or is_front_page(url) or is_index(url) or is_utility(url):
         return NOT_ARTICLE
-    is_article = not _claims_listing(document) if is_selected else _reads_as_article(document, title, content)
-    return "" if is_article else NOT_ARTICLE
+    if _claims_listing(document):
+        return NOT_ARTICLE
+    shape = layout(document.tree, title)
+    is_one_text = shape.linked < SHORTEST or 2 * shape.longest_run >= len(content)
+    return "" if (is_selected and is_one_text) or _reads_as_article(document, title, content, shape) else NOT_ARTICLE
 
 
 def _notice(document: Document, title: str, content: str) -> str:
     if _says_not_found(title) and (len(title.split()) <= 4 or _PAGE.search(title)):
         return SOFT_404
-    if len(content) < SHORTEST and not document.tree.xpath("//a[@href]") and document.tree.xpath("//script"):
+    if len(content) < SHORTEST and document.tree.xpath("//script[@src] and not(//a[@href])"):
         return NEEDS_SCRIPT
     if document.article and len(content) > NOTICE / 3:
         return ""
@@ -62,15 +65,13 @@ def _says_not_found(text: str) -> bool:
     return bool(_NOT_FOUND.search(text))
 
 
-def _reads_as_article(document: Document, title: str, content: str) -> bool:
+def _reads_as_article(document: Document, title: str, content: str, shape: Layout) -> bool:
     """The less a page claims to be an article, the more it must look like one. Listings claim og:type=article too."""
     is_named = looks_like_article(canonical(document))
     is_dated = bool(document.meta("article:published_time", "datepublished"))
-    if _claims_listing(document):
-        return False
     if is_named and (document.article or is_dated):
         return True
-    longest, own, linked = layout(document.tree, title)
+    longest, own, linked = shape
     spells_headline = is_named and len(title.split()) > 3 and name_key(title)[:30] in name_key(unquote(document.url))
     if spells_headline and (linked < 400 or document.tree.xpath("//article//h1")):  # a topic's page has more links
         return True
@@ -80,7 +81,7 @@ def _reads_as_article(document: Document, title: str, content: str) -> bool:
         return longest >= min(400, len(content) / 2, linked)
     if is_named or is_dated:
         return (own > 0 or is_named) and longest >= min(500, max(len(content), linked) / 2)
-    return own >= SHORTEST and longest >= min(NOTICE, max(len(content) / 2, linked))
+    return own >= SHORTEST and longest >= max(linked / 2, min(NOTICE, max(len(content) / 2, linked)))
 
 
 def _claims_listing(document: Document) -> bool:

@@ -44,7 +44,9 @@ def entries(response: Response) -> Iterator[Entry]:
         found = _feed_entries(body)
     else:
         found = (Entry(line.decode("utf-8-sig", errors="replace")) for line in io.BytesIO(body))
-    return (entry._replace(url=url) for entry in found if entry.url and (url := resolve(entry.url, response.url)))
+    return (
+        entry._replace(url=url) for entry in found if entry.url.strip() and (url := resolve(entry.url, response.url))
+    )
 
 
 def _feed_entries(body: bytes) -> Iterator[Entry]:
