@@ -1,0 +1,1 @@
+"""Reading corpora, and their labels and splits."""

@@ -37,7 +37,7 @@ _OTHER_KINDS = {
 }
 
 # Marking bad bytes, where raising would lose their place, lets the error name the line.
-codecs.register_error("rubricator.mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("rubricator.mark", lambda error: ("\udcff", error.end))
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:

@@ -29,7 +29,7 @@ class Columns:
 
     def locate(self, names: Sequence[str]) -> dict[str, str]:
         """For each part of an article that the names provide, the name that does."""
-        wanted = {"content": [self.text] if self.text else _TEXT_NAMES}
+        wanted: dict[str, Sequence[str]] = {"content": [self.text] if self.text else _TEXT_NAMES}
         wanted["label"] = [self.label] if self.label else _LABEL_NAMES
         wanted |= {"url": ["url"], "image": ["image", "imagelink"]}
         if not self.text:  # whoever names a text column means that one alone

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints, offsets_of
 from ..kernel import kernel
-from ..text.features import GRAM, MARK, PAIR, PIECE, WORD, is_kind
+from ..text.features import PAIR, is_kind
 from ..text.texts import Texts
 from .index import Index
 
@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 
 SHORTLIST = 24
 _PAGE = 16_000  # bytes: a page of an article and a query fit in deflate's 32 KB window together
+_MOST_PAIRS = 300_000
 _BUCKETS = 65_521
 _ONE_BYTE_CODES = 224
-_PAIRS_BELOW = 150_000
-_ALPHA = 0.5
 _LEVEL, _MEMORY = 6, 6
 
 
@@ -44,10 +43,8 @@ class Archive:
     @classmethod
     def build(cls, lesson: "Lesson") -> Self:
         keys, counts, _ = lesson.features
-        wanted = is_kind(keys, WORD, GRAM, PIECE, MARK)
-        if len(keys) < _PAIRS_BELOW:
-            wanted |= is_kind(keys, PAIR)
-        columns = np.flatnonzero(wanted)
+        is_pair = is_kind(keys, PAIR)
+        columns = np.union1d(np.flatnonzero(~is_pair), lesson.commonest(is_pair, _MOST_PAIRS)[0])
 
         sample = lesson.reader.read([text[:2000] for text in lesson.texts[:: len(lesson.texts) // 1000 + 1]])
         popularity = np.bincount(sample.symbols % _BUCKETS, minlength=_BUCKETS)
@@ -77,7 +74,7 @@ class Archive:
         bounds = zip(self.offsets[articles].tolist(), self.offsets[articles + 1].tolist(), strict=True)
         savings = alone - np.array([self._deflated_after(start, end, query) for start, end in bounds], np.float64)
         # A longer article saves more by chance alone, but far less than in proportion.
-        scale = alone * np.maximum(self.sizes[articles] / alone, 1) ** _ALPHA
+        scale = np.sqrt(alone * np.maximum(self.sizes[articles], alone))
         similarities = np.maximum(savings, 0) / scale
         order = np.argsort(-similarities, kind="stable")
         return Matches(articles[order], similarities[order], np.maximum(savings[order], 0) / alone, cosines[order])

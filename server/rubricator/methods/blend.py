@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 _ARTICLE_COST, _ARTICLE_EPOCHS = 1.0, 4
 _SMOOTHING, _COMPLEMENT_SMOOTHING = 0.03, 0.1
-_COMPLEMENT = True
 # Where held-out passages are few, trust stays near this. Rows: the scorers. Columns: plain, by frequency, for pairs.
 _USUAL_TRUST = np.array([[1.5, 0, 0], [1.0, 0, 0], [0.3, 0, 0], [0.3, 0, 0]])
 _STIFFNESS, _BAND_STIFFNESS = 30.0, 100.0
@@ -39,7 +38,8 @@ class Scorers(NamedTuple):
         rows = np.zeros_like(self.tables[0])
         for table, amounts in zip(self.tables, by_feature, strict=True):
             rows += table * amounts[:, None]
-        return rows - rows.mean(axis=1, keepdims=True)
+        rows -= rows.mean(axis=1, keepdims=True)
+        return rows
 
 
 class Blend(Table):
@@ -65,7 +65,7 @@ def _scorers(examples: Examples, study: Study) -> Scorers:
     lesson, mass = examples.lesson, study.mass
     of_articles = fit_margins([study.articles], lesson.categories, _ARTICLE_COST, _ARTICLE_EPOCHS, lesson.settings.seed)
     elsewhere = np.maximum(mass.sum(axis=1, keepdims=True) - mass, 0)
-    complement = -log_likelihoods(elsewhere, _COMPLEMENT_SMOOTHING) if _COMPLEMENT else study.shares
+    complement = -log_likelihoods(elsewhere, _COMPLEMENT_SMOOTHING)
     multinomial = log_likelihoods(mass, _SMOOTHING)
     commonness = np.log(np.maximum(study.frequencies, 1) / np.sqrt(len(study.articles[1])))
     traits = np.stack((np.ones(len(mass)), commonness, is_kind(examples.keys, PAIR, GRAM))).astype(np.float32)

@@ -98,7 +98,8 @@ class ExactNeighbours(Method):
         ranks = np.full(self.categories, np.inf)
         np.minimum.at(ranks, labels, np.arange(len(labels)))
         nearness = 0.01 / (1 + ranks)  # less than a vote, so it only breaks ties
-        return (np.bincount(labels[: self.k], minlength=self.categories) + nearness) / self.k
+        shares: Floats = (np.bincount(labels[: self.k], minlength=self.categories) + nearness) / self.k
+        return shares
 
 
 def _sizer(compressor: str, prefix: bytes) -> Callable[[bytes], int]:

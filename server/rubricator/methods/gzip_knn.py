@@ -1,4 +1,4 @@
-"""kNN by compression, for daily use: the archive's nearest articles vote by how much each helps to compress the text."""
+"""kNN by compression, for daily use: the nearest articles vote by how much each helps to compress the text."""
 
 import functools
 from dataclasses import dataclass
@@ -14,8 +14,6 @@ from .protocol import Explanation, Method, Trained
 if TYPE_CHECKING:
     from .lesson import Lesson
 
-_VOTERS = 16
-_SHARPNESS, _COSINE = 2.0, 1.0
 _DOUBT = 0.02  # the share of the vote that a category has before any is cast
 _MOST_PROBES = 900
 
@@ -29,7 +27,7 @@ class GzipNeighbours(Method):
 
     @classmethod
     def train(cls, lesson: "Lesson") -> Trained:
-        method = cls(lesson.archive, lesson.labels, lesson.categories, lesson.settings.k or _VOTERS)
+        method = cls(lesson.archive, lesson.labels, lesson.categories, lesson.settings.k or SHORTLIST)
         probe_scores = lesson.cross_validate(
             lambda turn: lesson.score_probes(functools.partial(method.score, allowed=turn.learned), turn.probes),
             _MOST_PROBES,
@@ -49,7 +47,7 @@ class GzipNeighbours(Method):
         return self.archive.nearest(texts, text, allowed, max(SHORTLIST, min(self.k, len(self.labels))))
 
     def _vote(self, matches: Matches) -> Floats:
-        weights = (matches.similarities[: self.k] + 1e-6) ** _SHARPNESS * matches.cosines[: self.k] ** _COSINE
+        weights = (matches.similarities[: self.k] + 1e-6) ** 2 * matches.cosines[: self.k]
         votes = np.bincount(self.labels[matches.articles[: self.k]], weights / (weights.sum() or 1), self.categories)
         scores: Floats = np.log(votes + _DOUBT * min(1, 10 / self.categories))
         return scores

@@ -34,7 +34,7 @@ class Index:
         return cls(
             Vocabulary.of(keys),
             frequencies,
-            offsets_of(np.minimum(frequencies, _MOST_POSTINGS)),
+            offsets_of(np.minimum(frequencies, _MOST_POSTINGS)).astype(np.int32),
             by_word.indices[kept].astype(np.uint16 if counts.shape[0] < 2**16 else np.int32),
             np.ceil(np.minimum(by_word.data[kept], 1) * 255).astype(np.uint8),
         )

@@ -72,13 +72,16 @@ class Lesson:
     def archive(self) -> Archive:
         return Archive.build(self)
 
-    def select(self, wanted: Flags | bool, most: int) -> Selection:
-        """The wanted features, less the rarest where there are more than `most`, or than a table has room for."""
-        most = min(most, _MOST_CELLS // self.categories)
+    def commonest(self, wanted: Flags | bool, most: int) -> tuple[Ints, int]:
+        """The wanted features, less the rarest where there are more than `most`, and the fewest articles one is in."""
         frequencies = self.frequencies * wanted
         least = 1 + (int(np.partition(frequencies, -most - 1)[-most - 1]) if len(frequencies) > most else 0)
         least = min(least, max(frequencies.max(initial=0), 1))  # where all are as rare, keep some
-        columns = np.flatnonzero(frequencies >= least)[:most]
+        return np.flatnonzero(frequencies >= least)[:most], least
+
+    def select(self, wanted: Flags | bool, most: int) -> Selection:
+        """The commonest wanted features that a table has room for, with their counts."""
+        columns, least = self.commonest(wanted, min(most, _MOST_CELLS // self.categories))
         return Selection(self.features.keys[columns], self.features.counts[:, columns], least)
 
     def count(self, keys: Ints, strings: Sequence[str]) -> Sparse:

@@ -1,9 +1,11 @@
 """What every method does: learn from a lesson, score texts, and explain one score."""
 
+import importlib.util
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ..arrays import Floats
+from ..errors import RubricatorError
 from ..text.texts import Texts
 
 if TYPE_CHECKING:
@@ -28,6 +30,13 @@ class Method:
 
     longest_text: ClassVar[int] = LONGEST_TEXT
     is_slow: ClassVar[bool] = False
+    extra: ClassVar[tuple[str, str] | None] = None  # a module that the default install lacks, and the extra that has it
+
+    @classmethod
+    def check_installed(cls) -> None:
+        if cls.extra and not importlib.util.find_spec(cls.extra[0]):
+            module, extra = cls.extra
+            raise RubricatorError(f'{extra} needs {module}: in Rubricator\'s folder, run pip install ".[{extra}]"')
 
     @classmethod
     def train(cls, lesson: "Lesson") -> Trained:

@@ -20,7 +20,6 @@ _WINDOW = 60  # characters
 _MOST_WINDOWS, _MOST_WINDOW_CELLS = 600_000, 30_000_000
 _COST, _EPOCHS = 0.2, 3
 _SMOOTHING = 0.03
-_IDF_POWER, _KL_POWER = 0.5, 0.5
 
 
 class Study(NamedTuple):
@@ -29,7 +28,6 @@ class Study(NamedTuple):
     frequencies: Ints
     weights: Floats  # zero for features that those articles hold too seldom
     mass: Floats  # TF-IDF, summed
-    shares: Floats  # P(category | feature), with equal priors
     articles: tuple[Sparse, Ints]  # weighted, with their labels
     margins: Floats
 
@@ -58,17 +56,18 @@ class Examples:
         rarities = inverse_frequencies(frequencies, len(labels)) * (frequencies >= self.least_articles)
         mass = lesson.sum_by_category(weigh(counts, rarities), labels)
 
+        # A feature counts for more the further P(category | feature) is from even, which also mutes boilerplate.
         totals = mass.sum(axis=0) + 1e-9
         shares = mass * (totals.mean() / totals) + _SMOOTHING
         shares /= shares.sum(axis=1, keepdims=True)
         divergences = np.einsum("fc,fc->f", shares, np.log(shares * lesson.categories))
-        weights = rarities**_IDF_POWER * np.maximum(divergences, 1e-6) ** _KL_POWER
+        weights = np.sqrt(rarities * np.maximum(divergences, 1e-6))
 
         articles = weigh(counts, weights), labels
         kept = learned[self.sources]
         passages = weigh(self.windows[kept], weights), lesson.labels[self.sources[kept]]
         margins = fit_margins([articles, passages], lesson.categories, _COST, _EPOCHS, lesson.settings.seed)
-        return Study(frequencies, weights, mass, shares, articles, margins)
+        return Study(frequencies, weights, mass, articles, margins)
 
 
 class SupportVectors(Table):

@@ -1,4 +1,4 @@
-"""Term weighting: TF-IDF, tilted towards the features that tell categories apart."""
+"""TF-IDF."""
 
 import math
 

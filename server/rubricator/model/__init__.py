@@ -1,0 +1,1 @@
+"""Training, calibrating, saving and asking a model."""

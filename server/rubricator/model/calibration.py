@@ -37,7 +37,7 @@ class Calibration:
         if size < _LEAST_PROBES:
             return cls.fixed(sources, 1.0)
         scores = np.stack([each[:size] for each in probe_scores], axis=2)
-        labels, lengths, is_paragraph = (column[:size] for column in held_out)
+        labels, lengths, is_paragraph = held_out.labels[:size], held_out.lengths[:size], held_out.is_paragraph[:size]
 
         trust = _fit_by_length(scores, labels, lengths)
         probabilities = _softmax(scores, trust, np.column_stack((np.zeros_like(lengths), lengths)))[0][is_paragraph]

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..kernel import kernel
 from ..methods.index import Index
-from ..text.features import GRAM, KIND_MASK, PIECE, WORD
+from ..text.features import GRAM, KIND_MASK, WORD
 from ..text.texts import Texts
 from ..text.vocabulary import UNKNOWN
 
@@ -45,7 +45,7 @@ class Familiarity:
     def objections(self, texts: Texts) -> list[str | None]:
         """For each text, why it deserves no answer."""
         measures = _measure_texts(self.index, texts, 0).tolist()
-        return [self._objection(*measure, text) for measure, text in zip(measures, texts.strings, strict=True)]
+        return [self._objection(words, mean, text) for (words, mean), text in zip(measures, texts.strings, strict=True)]
 
     def _objection(self, words: float, mean: float, text: str) -> str | None:
         if not words:
@@ -68,7 +68,7 @@ def _measure(keys: Ints, rows: Ints, offsets: Ints, frequencies: Ints, own: int)
         words, counted, total = 0, 0, 0.0
         for feature in range(offsets[text], offsets[text + 1]):
             kind = keys[feature] & KIND_MASK
-            if kind == WORD or kind == GRAM:
+            if kind in (WORD, GRAM):
                 words += kind == WORD
                 counted += 1
                 if rows[feature] != UNKNOWN:

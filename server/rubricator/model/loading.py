@@ -8,6 +8,8 @@ from ..methods import METHODS
 from ..methods.archive import Archive
 from ..methods.index import Index
 from ..methods.strings import Strings
+from ..methods.table import Table
+from ..methods.vectors import Head
 from ..text.accents import Speller
 from ..text.reader import Reader
 from ..text.vocabulary import Vocabulary
@@ -17,7 +19,7 @@ from .familiarity import Familiarity
 from .file import read_model
 from .model import Model
 
-_PARTS = (Model, Reader, Speller, Vocabulary, Strings, Index, Archive, Catalogue, Calibration, Familiarity)
+_PARTS = (Model, Reader, Speller, Vocabulary, Strings, Index, Archive, Table, Head, Catalogue, Calibration, Familiarity)
 _CLASSES: dict[str, type] = {each.__name__: each for each in (*_PARTS, *METHODS.values())}
 
 

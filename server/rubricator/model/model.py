@@ -1,5 +1,6 @@
 """A trained model: the object behind the Python interface, the command line and the API."""
 
+import functools
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -98,6 +99,10 @@ class Model:
     def is_slow(self, method: str | None = None) -> bool:
         return any(self.scorers[source].is_slow for source in self.calibrations[self.choose_method(method)].sources)
 
+    def longest_text(self, method: str | None = None) -> int:
+        """In characters."""
+        return self._limits[self.choose_method(method)]
+
     def warm_up(self) -> None:
         """Loads the compiled kernels, so that the first real answer is as quick as the rest."""
         sample = self.catalogue.titles[0]
@@ -120,8 +125,13 @@ class Model:
             )
         return method
 
+    @functools.cached_property
+    def _limits(self) -> dict[str, int]:
+        sources = {name: calibration.sources for name, calibration in self.calibrations.items()}
+        return {name: min(self.scorers[each].longest_text for each in sources[name]) for name in sources}
+
     def _read(self, strings: list[str], method: str) -> Texts:
-        limit = min([self.scorers[source].longest_text for source in self.calibrations[method].sources])
+        limit = self._limits[method]
         if not isinstance(strings[0], str):
             raise RubricatorError(f"A text must be a string, not {type(strings[0]).__name__}.")
         if len(strings[-1]) > limit:  # a long text always ends its batch

@@ -108,6 +108,7 @@ def choose_methods(methods: str | Iterable[str] | None) -> list[str]:
     for name in names:
         if name not in METHODS:
             raise RubricatorError(f"There is no method {name!r}: choose from {', '.join(METHODS)}.")
+        METHODS[name].check_installed()
     return names
 
 

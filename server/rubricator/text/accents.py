@@ -13,6 +13,7 @@ from .texts import Texts
 from .vocabulary import UNKNOWN, Register, Vocabulary
 
 _BARE = 0.25  # of the corpus's share of accents. Not zero: stripping marks leaves đ, and a name may keep its own.
+_LEAST_PAIRS = 3
 
 
 def accent_share(texts: Texts) -> float:
@@ -23,7 +24,7 @@ def accent_share(texts: Texts) -> float:
 
 @dataclass(frozen=True)
 class Speller:
-    """The commonest spelling of each unaccented word and pair of words. Pairs overrule words; likelier pairs, others."""
+    """The commonest spelling of each unaccented word and pair of words. Where they disagree, the commonest pair wins."""
 
     least_share: float
     vocabulary: Vocabulary
@@ -46,7 +47,7 @@ class Speller:
 
         is_pair = is_kind(keys[examples], PAIR)
         commonest_first = np.argsort(-counts, kind="stable")
-        commonest_first = commonest_first[((counts > 1) | ~is_pair)[commonest_first]]
+        commonest_first = commonest_first[((counts >= _LEAST_PAIRS) | ~is_pair)[commonest_first]]
         chosen = commonest_first[np.unique(bare_keys[examples[commonest_first]], return_index=True)[1]]
 
         starts, ends = spans[examples[chosen]].T

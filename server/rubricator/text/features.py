@@ -32,7 +32,7 @@ class Features(NamedTuple):
 
 
 def is_kind(keys: Ints, *kinds: int) -> Flags:
-    return np.isin(np.arange(KIND_MASK + 1), kinds)[keys & KIND_MASK]
+    return np.isin(np.arange(KIND_MASK + 1), kinds).take(keys & KIND_MASK)
 
 
 @kernel
@@ -71,7 +71,7 @@ def extract(symbols: Ints, text_spans: Ints) -> tuple[Ints, Ints, Ints]:
                     keys[size] = _chain(letters, accents) << 3 | PIECE
                     size += 1
             token = _chain(letters, accents)
-            keys[size] = token << 3 | (WORD if kind == LETTER or kind == UNSPACED else MARK)
+            keys[size] = token << 3 | (WORD if kind in (LETTER, UNSPACED) else MARK)
             size += 1
             for feature in range(first_piece, size):
                 spans[feature, 0], spans[feature, 1] = start, end

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…؟।])\s+|(?<=[。！？])")
@@ -41,3 +42,9 @@ def _sentences(text: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.split(text):
         # Thai, and text stripped of its punctuation, never end a sentence.
         yield from windows(sentence, _PARAGRAPH_TARGETS[0]) if len(sentence) > _LONGEST_PARAGRAPH else [sentence]
+
+
+def plain_form(text: str) -> str:
+    """For readers of strings rather than symbols: one case and Unicode form, single spaces, nothing invisible."""
+    visible = "".join(each for each in text if unicodedata.category(each) not in ("Cf", "Cs"))
+    return " ".join(unicodedata.normalize("NFKC", visible.replace("İ", "i").lower()).split())

@@ -1,0 +1,56 @@
+"""Skip-gram word vectors, learned from the corpus itself. A wide window makes them follow topic more than grammar."""
+
+import itertools
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..text.features import WORD, is_kind
+from ..text.vocabulary import UNKNOWN, Vocabulary
+from .protocol import Trained
+from .vectors import SumOfWords
+from .weighting import inverse_frequencies
+
+if TYPE_CHECKING:
+    from .lesson import Lesson
+
+_DIMENSIONS, _WINDOW = 100, 30
+_SUBSAMPLING = 1e-4
+_MOST_WORDS = 100_000
+_WORDS_TO_READ, _MOST_EPOCHS = 5_000_000, 30  # a small corpus is read more often
+_LONGEST_SENTENCE = 10_000  # gensim ignores the rest
+
+
+class WordVectors(SumOfWords):
+    extra = ("gensim", "word2vec")
+
+    @classmethod
+    def train(cls, lesson: "Lesson") -> Trained:
+        from gensim.models import Word2Vec
+
+        keys, counts, _ = lesson.select(is_kind(lesson.features.keys, WORD), _MOST_WORDS)
+        vocabulary, names = Vocabulary.of(keys), np.arange(len(keys)).astype(object)
+        sentences = []
+        for texts in lesson.reader.batches(lesson.texts):
+            rows = vocabulary.find(texts.features.keys)
+            for start, end in itertools.pairwise(texts.features.offsets):
+                words = names[rows[start:end][rows[start:end] != UNKNOWN]].tolist()
+                sentences += [words[at : at + _LONGEST_SENTENCE] for at in range(0, len(words), _LONGEST_SENTENCE)]
+
+        epochs = int(np.clip(_WORDS_TO_READ // max(counts.sum(), 1), 1, _MOST_EPOCHS))
+        # One worker, since more make the result depend on their timing.
+        learned = Word2Vec(
+            sentences,
+            vector_size=_DIMENSIONS,
+            window=_WINDOW,
+            sg=1,
+            min_count=1,
+            sample=_SUBSAMPLING,
+            epochs=epochs,
+            workers=1,
+            seed=lesson.settings.seed,
+        ).wv
+        vectors = np.zeros((len(keys), _DIMENSIONS), np.float32)
+        vectors[learned.index_to_key] = learned.vectors - learned.vectors.mean(axis=0)
+        weights = inverse_frequencies(np.bincount(counts.indices, minlength=len(keys)), counts.shape[0])
+        return cls.from_vectors(lesson, keys, weights, vectors)
