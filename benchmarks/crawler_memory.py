@@ -35,7 +35,9 @@ def _crawl(url: str, corpus: Path) -> dict[int, int]:
 
     def note(progress: CrawlProgress) -> None:
         if progress.articles in (FEW, MANY):
-            held[progress.articles] = psutil.Process().memory_info().rss
+            held[progress.articles] = (
+                psutil.Process().memory_full_info().uss
+            )  # its own pages: library code comes and goes
 
     crawl(url, corpus, limit=0, on_progress=note)
     return held
