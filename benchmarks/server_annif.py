@@ -35,7 +35,7 @@ def annif_serving(environment: Path, articles, texts: list[str], folder: Path):
     for name, lines in files.items():
         (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
     for arguments in (["load-vocab", "-L", "vi", "categories", "categories.tsv"], ["train", "svc", "articles.tsv"]):
-        subprocess.run([programs / "annif", *arguments], cwd=folder, check=True, capture_output=True)
+        subprocess.run([programs / "annif", *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
     address = free_address("127.0.0.1", 0)
     url = f"{address.url}/v1/projects/svc/suggest"

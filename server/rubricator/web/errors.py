@@ -14,6 +14,7 @@ from rubricator_crawler import CrawlError, RubricatorError
 from rubricator_crawler.addresses import PrivateAddressError
 
 RETRY_SECONDS = 2
+JSON_HEADERS = [("Content-Type", "application/json"), ("Cache-Control", "no-store")]
 _KINDS: dict[type[Exception], tuple[int, str]] = {  # the narrowest first
     NotReadyError: (503, "training"),
     LimitError: (413, "too_large"),
@@ -39,9 +40,12 @@ class ApiError(Exception):
         return response
 
 
+def to_json(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
 def json_response(value: object, status: int = 200) -> Response:
-    body = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
-    return Response(body, status, [("Cache-Control", "no-store")], content_type="application/json")
+    return Response(to_json(value), status, JSON_HEADERS)
 
 
 def as_api_error(error: Exception) -> ApiError:

@@ -1,8 +1,8 @@
 """Runs the Flask app behind Granian's asynchronous interface, RSGI.
 
 Under Granian's own WSGI mode each stalled upload holds a thread for good. Here a body is gathered first, at no
-thread's cost and under a deadline. A quick request then runs on the event loop itself, where no other contends for
-the interpreter, and one that needs a lane moves to a thread.
+thread's cost and under a deadline. A paragraph is then answered on the event loop itself, and every other request by
+Flask, on a thread.
 """
 
 import asyncio
@@ -16,22 +16,27 @@ from typing import Any
 from granian.rsgi.types import RSGIProtocolClosed, RSGIReadError
 from werkzeug.wsgi import ClosingIterator
 
+from rubricator.service.service import Service
+
+from .access import Policy
+from .app import build_app
 from .body import body_too_large
 from .errors import ApiError
-from .lanes import NONBLOCKING, PLACES, WouldBlock
+from .headers import common_headers
+from .lanes import PLACES
 from .schemas import BODY_BYTES
+from .shortcut import Reply, answer_quickly
 
 UPLOAD_SECONDS = 60
 _SMALL_BYTES = 2**16
 _HELD_BYTES = 16 * BODY_BYTES  # of all the requests in one worker
 
-Reply = tuple[int, list[tuple[str, str]], bytes]
-
 
 class Gateway:
-    def __init__(self, app: Callable[..., Any]) -> None:
-        self._app = app
-        self._threads = ThreadPoolExecutor(PLACES + 4)  # the spare ones turn away what the lanes cannot take
+    def __init__(self, service: Service, policy: Policy) -> None:
+        self._service, self._policy = service, policy
+        self._app = build_app(service, policy)
+        self._threads = ThreadPoolExecutor(PLACES + 16)  # so some are free even when every lane is full
         self._held = 0
 
     async def __rsgi__(self, scope: Any, protocol: Any) -> None:
@@ -41,7 +46,7 @@ class Gateway:
             reply = await self._run(environ, bytes(body))
         except ApiError as error:
             reply = _call(error.response(), environ, b"")
-            reply[1].append(("Connection", "close"))
+            reply[1].extend([("Connection", "close"), *common_headers(self._policy, environ)])
         finally:
             self._held -= len(body)
         with suppress(RSGIProtocolClosed):
@@ -63,9 +68,8 @@ class Gateway:
             raise ApiError(408, "incomplete_request", "The request's body did not arrive whole and in time.") from None
 
     async def _run(self, environ: dict[str, Any], body: bytes) -> Reply:
-        if len(body) <= _SMALL_BYTES:
-            with suppress(WouldBlock):
-                return _call(self._app, environ | {NONBLOCKING: True}, body)
+        if len(body) <= _SMALL_BYTES and (reply := answer_quickly(self._service, self._policy, environ, body)):
+            return reply
         return await asyncio.get_running_loop().run_in_executor(self._threads, _call, self._app, environ, body)
 
 

@@ -1,18 +1,13 @@
 """Slow work goes in lanes of bounded width, so that it cannot crowd out quick requests or other kinds of slow work."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from flask import request
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from .errors import ApiError
 
-NONBLOCKING = "rubricator.nonblocking"  # in the WSGI environ: this thread serves every quick request
-
-
-class WouldBlock(BaseException):
-    """Asks the gateway to run the request again on a thread of its own. Not an Exception, so Flask lets it out."""
+_QUICK_TEXTS = 10
+_QUICK_CHARACTERS = 20_000
 
 
 class Lane:
@@ -23,9 +18,6 @@ class Lane:
 
     @contextmanager
     def enter(self) -> Iterator[None]:
-        """The request must have changed nothing yet, since it may start again."""
-        if request.environ.get(NONBLOCKING):
-            raise WouldBlock
         if not self._places.acquire(blocking=False):
             raise ApiError(429, "busy", "The server is busy with other slow requests; try again shortly.")
         try:
@@ -40,3 +32,11 @@ SLOW_METHODS = Lane(running=1, waiting=31)
 BULK = Lane(running=1, waiting=63)
 WRITING = Lane(running=1, waiting=63)
 PLACES = sum(lane.places for lane in (FETCHING, SLOW_METHODS, BULK, WRITING))
+
+
+def is_small(texts: Sequence[str]) -> bool:
+    return len(texts) <= _QUICK_TEXTS and sum(map(len, texts)) <= _QUICK_CHARACTERS
+
+
+def by_size(texts: Sequence[str]) -> AbstractContextManager[None]:
+    return nullcontext() if is_small(texts) else BULK.enter()

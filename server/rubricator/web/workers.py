@@ -18,7 +18,6 @@ from rubricator.service.source import Source
 
 from .access import Policy
 from .address import Address
-from .app import build_app
 from .gateway import Gateway
 
 _FINISH_SECONDS = 35  # what SIGTERM allows the requests in flight; a fetch may take 30
@@ -54,4 +53,4 @@ def _load(source: Source, run: Path, policy: Policy) -> Gateway:
     become_child()
     atexit.register(os._exit, 0)  # Granian's threads sometimes panic, loudly, if the interpreter is torn down first
     sys.setswitchinterval(0.0005)  # how long slow work may keep a quick request from the interpreter
-    return Gateway(build_app(Service(source, run), policy))
+    return Gateway(Service(source, run), policy)
