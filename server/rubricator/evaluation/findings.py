@@ -17,7 +17,7 @@ from .results import Figures, Mistake
 from .trial import Outcome
 
 _TELLING_WORDS, _MISTAKES = 12, 15
-_LENGTH_BINS, _LEAST_IN_BIN = (40, 80, 160, 320, 640, 1280, 2560), 15
+_LENGTH_BINS, _LEAST_IN_BIN = (40, 80, 160, 320, 640, 1280, 2560), 30
 
 
 def measure(outcome: Outcome, categories: Sequence[str]) -> Figures:

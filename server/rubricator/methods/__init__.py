@@ -26,4 +26,5 @@ METHODS: dict[str, type[Method]] = {
 }
 DEFAULT_METHODS = ("blend", "nb", "gzip")
 NEIGHBOUR_METHODS = ("gzip", "gzip-exact")
-BLEND_PARTNERS = ("ppm", "pretrained")  # `blend` draws on these where a model holds them
+ANY_LANGUAGE = "pretrained"
+BLEND_PARTNERS = ("ppm", ANY_LANGUAGE)  # `blend` draws on these where a model holds them

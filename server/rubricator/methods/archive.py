@@ -20,7 +20,7 @@ _PAGE = 16_000  # bytes: a page of an article and a query fit in deflate's 32 KB
 _MOST_PAIRS = 300_000
 _BUCKETS = 65_521
 _ONE_BYTE_CODES = 224
-_LEVEL, _MEMORY = 6, 6
+_LEVEL, _MEMORY = 2, 6  # higher levels are slower and rank no better
 
 
 class Matches(NamedTuple):

@@ -11,7 +11,7 @@ from ..kernel import kernel
 from ..text.vocabulary import Vocabulary, tally
 from .weighting import inverse_frequencies, weigh
 
-_MOST_POSTINGS = 1000  # a word keeps the texts it matters most to, so a query costs about the same at any corpus size
+_MOST_POSTINGS = 300  # a word keeps the texts it matters most to, so a query costs about the same at any corpus size
 _MOST_WORDS = 100  # of a query
 
 

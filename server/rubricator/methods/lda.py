@@ -16,9 +16,9 @@ from .vectors import Head, fit_head
 if TYPE_CHECKING:
     from .lesson import Lesson
 
-_TOPICS, _EPOCHS = 60, 15
+_TOPICS, _EPOCHS = 100, 15
 _MOST_WORDS, _MOST_ARTICLES = 20_000, 10_000
-_STOP_SHARE = 0.3  # a word in more of the articles than this belongs to no topic
+_STOP_SHARE = 0.3
 _MOST_STEPS, _SETTLED = 100, 1e-3
 _TOPIC_WORDS = 10
 _STRENGTH = 10.0
@@ -36,7 +36,9 @@ class Topics(Method):
         from sklearn.decomposition import LatentDirichletAllocation
 
         is_word = is_kind(lesson.features.keys, WORD, GRAM)
-        is_topical = is_word & (lesson.frequencies <= _STOP_SHARE * len(lesson.texts))
+        # A word in more articles than any one category has is taken for a stop word.
+        most_articles = max(_STOP_SHARE * len(lesson.texts), 1.1 * np.bincount(lesson.labels).max())
+        is_topical = is_word & (lesson.frequencies <= most_articles)
         keys, counts, _ = lesson.select(is_topical if is_topical.any() else is_word, _MOST_WORDS)
         topics = min(_TOPICS, max(len(lesson.texts) // 4, 2))
         fitted = LatentDirichletAllocation(topics, max_iter=_EPOCHS, random_state=lesson.settings.seed)
@@ -45,10 +47,9 @@ class Topics(Method):
         vocabulary, affinities = Vocabulary.of(keys), np.ascontiguousarray(fitted.exp_dirichlet_component_.T)
         likeliest = keys[np.argsort(-fitted.components_, axis=1, kind="stable")[:, :_TOPIC_WORDS]]
         spellings = _spellings(lesson, np.unique(likeliest))
-        head, probe_scores = fit_head(lesson, lambda texts: _embed(vocabulary, affinities, texts))
-        return Trained(
-            cls(vocabulary, affinities, [[spellings[key] for key in row] for row in likeliest], head), probe_scores
-        )
+        head, probe_scores = fit_head(lesson, lambda texts: _embed(vocabulary, affinities, texts), strength=_STRENGTH)
+        topic_words = [[spellings[key] for key in row] for row in likeliest]
+        return Trained(cls(vocabulary, affinities, topic_words, head), probe_scores)
 
     def score(self, texts: Texts) -> Floats:
         return self.head.score(_embed(self.vocabulary, self.affinities, texts))

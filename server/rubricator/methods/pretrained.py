@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _PART, _MOST_PARTS = 450, 3  # the encoder reads about this many characters at a time
 _MOST_PASSAGES, _MOST_PROBES = 5000, 1500  # it manages tens of them a second
 _STRENGTH = 4.0
+_LETTERS_A_PIECE = 2.4
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,12 @@ class Pretrained(Method):
 
     def score(self, texts: Texts) -> Floats:
         return self.head.score(_embed(self.encoder, texts.strings))
+
+    def can_read(self, text: str) -> bool:
+        """Its tokenizer cuts mashed keys into far smaller pieces than any language in Latin letters that it knows."""
+        words = " ".join(word for word in plain_form(text[: 2 * _PART]).split() if any(map(str.isalpha, word)))
+        pieces = [piece for piece in _load(self.encoder).tokenizer.tokenize(words) if any(map(str.isalpha, piece))]
+        return not words.isascii() or sum(map(str.isalpha, words)) >= _LETTERS_A_PIECE * len(pieces)
 
 
 def _embed(name: str, strings: Sequence[str]) -> Floats:

@@ -46,5 +46,9 @@ class Method:
         """A row for each text and a column for each category. Calibration turns these into probabilities."""
         raise NotImplementedError
 
+    def can_read(self, text: str) -> bool:
+        """Whether it can answer a text whose words the corpus lacks."""
+        return False
+
     def explain(self, text: Texts) -> Explanation:
         return Explanation(self.score(text))

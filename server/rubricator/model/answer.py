@@ -41,6 +41,7 @@ class Verdict(TypedDict):
 
 class Answer(Verdict):
     others: NotRequired[list[Verdict]]  # with `compare`
+    corrected: NotRequired[bool]
 
 
 class Event(TypedDict):
@@ -77,3 +78,10 @@ class Description(TypedDict):
     methods: list[str]  # the default comes first
     fields: list[str]
     accuracy: dict[str, float]  # each method's, on held-out paragraphs; empty where none could be held out
+
+
+def overrule(answer: Answer, category: str) -> None:
+    """Makes the answer what a correction says."""
+    others = [score["category"] for score in answer["scores"] if score["category"] != category]
+    answer["scores"] = [{"category": name, "probability": float(name == category)} for name in (category, *others)]
+    answer.update({"category": category, "confident": True, "reason": None, "evidence": [], "corrected": True})

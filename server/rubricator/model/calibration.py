@@ -12,7 +12,8 @@ from ..kernel import kernel
 from ..methods.stacking import fit_trust
 
 _KNOTS = np.log([20.0, 70.0, 250.0, 1000.0, 4000.0])  # lengths; trust is interpolated between them
-_AIM = 0.95  # on held-out paragraphs, so that confident answers are right 93% of the time on new ones
+_AIM = 0.945  # on held-out text, so that confident answers are right 93% of the time on new text
+_SHORT = 80  # below this length, fewer answers are near certain, so the bar is set apart
 _LEAST_CONFIDENT = 0.7
 _LEAST_PROBES = 20  # with fewer, scores are left as they are
 _STIFFNESS = 5.0
@@ -28,7 +29,7 @@ class HeldOut(NamedTuple):
 class Calibration:
     sources: list[str]  # the methods whose scores it weighs
     trust: Floats  # knots by sources
-    confident_from: float
+    confident_from: list[float]  # for short texts, and for the rest
     accuracy: float | None  # on held-out paragraphs
 
     @classmethod
@@ -40,15 +41,18 @@ class Calibration:
         labels, lengths, is_paragraph = held_out.labels[:size], held_out.lengths[:size], held_out.is_paragraph[:size]
 
         trust = _fit_by_length(scores, labels, lengths)
-        probabilities = _softmax(scores, trust, np.column_stack((np.zeros_like(lengths), lengths)))[0][is_paragraph]
-        right = probabilities.argmax(axis=1) == labels[is_paragraph]
-        accuracy = float(right.mean()) if len(right) else None
-        return cls(sources, trust, _confident_from(probabilities.max(axis=1), right), accuracy)
+        probabilities = _softmax(scores, trust, np.column_stack((np.zeros_like(lengths), lengths)))[0]
+        right, stated = probabilities.argmax(axis=1) == labels, probabilities.max(axis=1)
+        bars = [_confident_from(stated[each], right[each]) for each in (lengths < _SHORT, is_paragraph)]
+        return cls(sources, trust, bars, float(right[is_paragraph].mean()) if is_paragraph.any() else None)
 
     @classmethod
     def fixed(cls, sources: list[str], trust: float) -> Self:
         """For a model with nothing held out: the first source alone."""
-        return cls(sources[:1], np.full((len(_KNOTS), 1), trust), _AIM, None)
+        return cls(sources[:1], np.full((len(_KNOTS), 1), trust), [_AIM, _AIM], None)
+
+    def is_confident(self, probability: float, length: int) -> bool:
+        return probability >= self.confident_from[length >= _SHORT]
 
     def apply(self, scores: Sequence[Floats], spans: Ints) -> tuple[Floats, Floats]:
         """Probabilities, and the trust placed in each source for each text."""
@@ -94,3 +98,14 @@ def _softmax(scores: Floats, trust: Floats, spans: Ints) -> tuple[Floats, Floats
             total += row[category]
         row /= total
     return probabilities, weights
+
+
+@kernel
+def against_rivals(probabilities: Floats, trust: Floats, source: int) -> Floats:
+    """For one text: how the log-odds of its best category move with each of a source's scores."""
+    best = probabilities[0].argmax()
+    direction: Floats = probabilities[0] + 1e-300
+    direction[best] = 0
+    direction *= -trust[0, source] / direction.sum()
+    direction[best] = trust[0, source]
+    return direction

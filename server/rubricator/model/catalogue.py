@@ -13,8 +13,12 @@ from ..arrays import Flags, Ints
 from ..methods.archive import Archive
 from ..methods.strings import Strings
 from ..text.passages import phrase
+from ..text.texts import Texts
+from .answer import Neighbour
 
 _OPENING = 100  # characters that stand in for a missing title
+_NEIGHBOURS = 5
+_ALIKE = 0.25  # the share of a question that a stored one saves in compressing it
 _ONE_STORY = 0.55  # the share of one article that another saves in compressing it
 
 
@@ -38,6 +42,22 @@ class Catalogue:
             Strings.of(article.url for article in articles),
             Strings.of(article.image for article in articles),
         )
+
+    def neighbours(self, nearest: Iterable[tuple[int, float]], categories: Sequence[str]) -> list[Neighbour]:
+        shown = [(article, distance) for article, distance in nearest if self.shown[article]]
+        return [
+            {
+                "title": self.titles[article],
+                "url": self.urls[article],
+                "category": categories[self.labels[article]],
+                "distance": distance,
+            }
+            for article, distance in shown[:_NEIGHBOURS]
+        ]
+
+    def has_one_like(self, text: Texts) -> bool:
+        matches = self.archive.nearest(text, 0, np.ones(len(self.labels), np.bool_))
+        return bool(matches.overlaps.max(initial=0) >= _ALIKE)
 
     def at(self, urls: Iterable[str]) -> Flags:
         """The articles at any of these addresses, however they are spelled."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..errors import LimitError, RubricatorError
 from ..methods.archive import SHORTLIST
 from .answer import Event, Recommendation
@@ -38,30 +38,30 @@ def recommend(model: "Model", events: Iterable[Event], seen: Iterable[str], limi
 
     strings = [event["text"] for event in events]
     chances = model.predict_proba(strings)
-    telling = np.flatnonzero(model.can_answer(strings))
-    weights = _weights(events, telling)
-    if not len(telling):
-        return {"interests": [], "articles": []}
-    shares = weights @ chances[telling]
+    weights = _weights(events)
+    chances[~np.array(model.can_answer(strings), np.bool_)] = 0
+    shares = weights @ chances
+    shares /= shares.sum() or 1
 
     catalogue = model.catalogue
     was_seen = catalogue.at([seen] if isinstance(seen, str) else seen)
     relevance: dict[int, float] = defaultdict(float)
     known: set[int] = set()  # seen articles close to an event: another copy of one is no news either
-    for place in np.argsort(-weights, kind="stable")[:_SEARCHED_EVENTS]:
-        text = model.reader.read([strings[telling[place]][:_LONGEST_SEARCH]])
+    for event in np.argsort(-weights, kind="stable")[:_SEARCHED_EVENTS]:
+        text = model.reader.read([strings[event][:_LONGEST_SEARCH]])
         matches = catalogue.archive.nearest(text, 0, catalogue.shown & ~was_seen, max(SHORTLIST, 2 * limit))
-        fit = (chances[telling[place]] + shares)[catalogue.labels[matches.articles]] / 2
-        # An article that holds the very words is relevant, whatever its category.
+        fit = (chances[event] + shares * chances[event].sum())[catalogue.labels[matches.articles]] / 2
+        # An article that holds the very words is relevant, even where they are only names and have no category.
         worths = matches.cosines * matches.overlaps * np.where(matches.overlaps > _QUOTED, 1, fit)
-        for article, worth in zip(matches.articles.tolist(), worths, strict=True):
-            relevance[article] += weights[place] * worth
+        for article, worth in zip(matches.articles[worths > 0].tolist(), worths[worths > 0], strict=True):
+            relevance[article] += weights[event] * worth
         known.update(catalogue.archive.index.shortlist(text.features.keys, was_seen, 3)[0].tolist())
 
     return {
         "interests": [
             {"category": model.categories[each], "share": float(shares[each])}
             for each in np.argsort(-shares, kind="stable")
+            if shares.any()
         ],
         "articles": [
             {
@@ -77,17 +77,17 @@ def recommend(model: "Model", events: Iterable[Event], seen: Iterable[str], limi
     }
 
 
-def _weights(events: list[Event], chosen: Ints) -> Floats:
-    """Shares of the chosen events. Age counts from the newest, so an old history still gives an answer."""
+def _weights(events: list[Event]) -> Floats:
+    """Age counts from the newest, so an old history still gives an answer."""
     kinds = [event.get("kind") or "highlight" for event in events]
     for kind in kinds:
         if not isinstance(kind, str) or kind not in _KIND_WEIGHTS:
             raise RubricatorError(f"An event's kind must be {' or '.join(_KIND_WEIGHTS)}, not {kind!r}.")
     now = time.time()
-    times = np.array([_seconds(event.get("time"), now) for event in events])[chosen]
+    times = np.array([_seconds(event.get("time"), now) for event in events])
     ages = times.max(initial=-math.inf) - times
-    weights: Floats = np.array([_KIND_WEIGHTS[kind] for kind in kinds])[chosen] * 0.5 ** (ages / _HALF_LIFE)
-    return weights / (weights.sum() or 1)
+    weights: Floats = np.array([_KIND_WEIGHTS[kind] for kind in kinds]) * 0.5 ** np.minimum(ages / _HALF_LIFE, 100)
+    return weights
 
 
 def _seconds(moment: float | str | datetime | None, now: float) -> float:

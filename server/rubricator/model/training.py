@@ -21,6 +21,7 @@ from ..methods.lesson import Lesson, Progress
 from ..methods.probes import cut_probes
 from ..methods.protocol import Trained
 from ..methods.settings import Settings
+from ..text.features import WORD, is_kind
 from ..text.reader import Reader
 from .calibration import Calibration, HeldOut
 from .catalogue import Catalogue
@@ -81,7 +82,7 @@ def train(
         folds[: len(articles)] = deal_folds(labels[: len(articles)], groups, _FOLDS, seed)
     probes = cut_probes(texts, folds, len(categories), seed)
     lesson = Lesson(texts, labels, len(categories), folds, probes, Reader.learn(texts), settings, report)
-    if not len(lesson.features.keys):
+    if not is_kind(lesson.features.keys, WORD).any():
         raise CorpusError("The corpus holds no words to learn from.")
     report("Training", 1, steps)
 
@@ -98,6 +99,7 @@ def train(
         {name: _calibrate(name, trained, lesson, is_look_up) for name in names},
         Familiarity.fit(lesson.archive.index, lesson.reader.batches(probes.texts)),
         Catalogue.of(articles, lesson.archive, labels),
+        {fix.content: categories[label] for fix, label in zip(fixes, labels[len(articles) :], strict=True)},
     )
     report("Training", steps, steps)
     return model

@@ -24,7 +24,7 @@ def accent_share(texts: Texts) -> float:
 
 @dataclass(frozen=True)
 class Speller:
-    """The commonest spelling of each unaccented word and pair of words. Where they disagree, the commonest pair wins."""
+    """The commonest spelling of each unaccented word and pair of words. The commonest pair overrules the rest."""
 
     least_share: float
     vocabulary: Vocabulary

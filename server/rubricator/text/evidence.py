@@ -14,11 +14,11 @@ _JOINS = 0.45  # a neighbour this strong, of the word beside it, is part of the 
 _MOST_WORDS, _MOST_CHARACTERS = 3, 8  # in one term, with and without spaces
 
 
-def strongest_terms(texts: Texts, pulls: Floats) -> list[list[float]]:
-    """The start and end, in code points, and the weight of the terms of one text that pull hardest."""
-    features = texts.features
-    terms: list[list[float]] = _pick(texts.symbols, texts.origins, features.keys, features.spans, pulls).tolist()
-    return terms
+def strongest_terms(text: Texts, pulls: Floats) -> list[tuple[int, int, float]]:
+    """The start and end, in code points, and the weight of one text's terms that pull hardest, strongest first."""
+    features = text.features
+    terms = _pick(text.symbols, text.origins, features.keys, features.spans, pulls).tolist()
+    return [(int(start), int(end), weight) for weight, start, end in sorted(terms, reverse=True)]
 
 
 @kernel
@@ -47,8 +47,8 @@ def _pick(symbols: Ints, origins: Ints, keys: Ints, spans: Ints, pulls: Floats) 
                 break
             first, last = (first - 1, last) if weights[first - 1] > weights[last + 1] else (first, last + 1)
         end = spans[tokens[last], 1]
-        terms[found, 0] = origins[spans[tokens[first], 0]]
-        terms[found, 1] = max(origins[end], origins[end - 1] + 1)
-        terms[found, 2] = weights[first : last + 1].sum()
+        terms[found, 1] = origins[spans[tokens[first], 0]]
+        terms[found, 2] = max(origins[end], origins[end - 1] + 1)
+        terms[found, 0] = weights[first : last + 1].sum()
         weights[first : last + 1] = 0
     return terms

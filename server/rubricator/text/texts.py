@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from ..arrays import Ints
+from ..errors import RubricatorError
 from .alphabet import symbolise
 from .features import Features, extract
 
@@ -36,11 +37,17 @@ class Texts:
         return self._features
 
 
+def check_string(text: str) -> str:
+    if not isinstance(text, str):
+        raise RubricatorError(f"A text must be a string, not {type(text).__name__}.")
+    return text
+
+
 def in_batches(strings: Iterable[str], most: int = _BATCH_TEXTS) -> Iterator[list[str]]:
     batch: list[str] = []
     characters = 0
     for string in strings:
-        batch.append(string)
+        batch.append(check_string(string))
         characters += len(string)
         if characters >= _BATCH_CHARACTERS or len(batch) >= most:
             yield batch

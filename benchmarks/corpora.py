@@ -1,0 +1,78 @@
+"""The real corpora, and printing results, for the benchmarks of the classifiers."""
+
+import functools
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rubricator import Model
+from rubricator.arrays import Floats
+from rubricator.corpus.fields import FIELDS, text_of
+from rubricator.corpus.read import read_corpus
+
+WITH_PASSAGES = ("vntc", "vnexpress", "bbc")
+OTHERS = ("ttc3600", "24h", "turkish-sentiment", "thucnews", "yoruba", "sib200-vie", "sib200-eng", "sib200-tha")
+OTHERS += ("r8", "ohsumed")
+
+logging.getLogger("rubricator").setLevel(logging.ERROR)
+
+
+class Labelled(NamedTuple):
+    texts: list[str]
+    labels: list[str]
+
+
+def folder() -> Path:
+    corpora = Path(os.environ.get("RUBRICATOR_TEST_DATA", ""), "corpora")
+    if not corpora.is_dir():
+        sys.exit("Set RUBRICATOR_TEST_DATA to the folder that holds corpora/.")
+    return corpora
+
+
+def path(corpus: str, part: str) -> Path:
+    return next((folder() / corpus).glob(f"{part}.*"))
+
+
+def parts(corpus: str) -> list[str]:
+    return [
+        part for part in ("test", "paragraphs", "phrases", "unaccented") if any((folder() / corpus).glob(f"{part}.*"))
+    ]
+
+
+@functools.cache
+def load(corpus: str, part: str) -> Labelled:
+    articles = read_corpus(path(corpus, part))
+    return Labelled([text_of(article, FIELDS) for article in articles], [article.categories[0] for article in articles])
+
+
+def judge(model: Model, data: Labelled, method: str | None = None) -> tuple[Floats, Floats]:
+    """For each text, whether the top score is right, and that score."""
+    probabilities = model.predict_proba(data.texts, method)
+    return np.array(model.categories)[probabilities.argmax(axis=1)] == data.labels, probabilities.max(axis=1)
+
+
+def seconds(work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter) -> float:
+    """The best of several runs."""
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
+
+
+def header(*names: str) -> None:
+    print()
+    row(names)
+    row(["---"] * len(names))
+
+
+def row(cells: Iterable[object]) -> None:
+    shown = (f"{cell:.3f}".removeprefix("0") if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(shown), "|", flush=True)

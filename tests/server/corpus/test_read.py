@@ -1,0 +1,192 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import random
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rubricator.corpus import lines
+from rubricator.corpus.fields import FIELDS, text_of
+from rubricator.corpus.read import read_corpus
+from rubricator.errors import CorpusError, LimitError, RubricatorError
+
+PAIRS = [('Bàn thắng, "đẹp" quá', "Thể_thao"), ("Prices rose; shares fell", "NA"), ("A third, plain text", "007")]
+EVA_HEADER = "Version\tTimestamp\turl\tcategories\ttitle\timageLink\tkeywords\tcontent\n"
+EVA = "".join(f"1\t0\t\t{label}\t\t\t\t{text}\n" for text, label in PAIRS)
+
+
+def table(rows, **options):
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n", **options).writerows(rows)
+    return output.getvalue()
+
+
+CSV = table([("Text", "LABEL"), *PAIRS])
+FORMATS = {
+    "eva": EVA,
+    "eva with a header": EVA_HEADER + EVA,
+    "eva with a title": "Our corpus\n\n" + EVA_HEADER + EVA,
+    "eva, trailing tabs": EVA.replace("\n", "\t\t\n"),
+    "eva, all quoted": table([line.split("\t") for line in EVA.splitlines()], delimiter="\t", quoting=csv.QUOTE_ALL),
+    "eva from Excel": table([line.split("\t") for line in EVA.splitlines()], delimiter="\t").replace(
+        "A third, plain text", '"A third, plain text"'
+    ),
+    "csv": CSV,
+    "csv with a title": "Export, January\n,\n" + CSV,
+    "csv with empty rows and columns": CSV.replace("\n", ",,\n") + ",,,\n",
+    "csv with semicolons": "sep=;\n" + table([("category", "content"), *(pair[::-1] for pair in PAIRS)], delimiter=";"),
+    "tsv, quoted": table([("text", "label"), *PAIRS], delimiter="\t"),
+    "tsv, unquoted": "text\tlabel\n" + "".join(f"{text}\t{label}\n" for text, label in PAIRS),
+    "wide tsv": table([(*"abcdefg", "text", "label"), *((*"1234567", *pair) for pair in PAIRS)], delimiter="\t"),
+    "json lines": "".join(json.dumps({"Text": text, "label": label}) + "\n" for text, label in PAIRS),
+    "fasttext": "".join(f"__label__{label} {text}\n" for text, label in PAIRS),
+}
+SAVINGS = {
+    "plain": str.encode,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
+    "no final newline": lambda text: text.rstrip("\n").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "gz": lambda text: gzip.compress(text.encode("utf-16")),
+    "xz": lambda text: lzma.compress(text.encode()),
+    "bz2": lambda text: bz2.compress(text.encode()),
+}
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("read") / "corpus"
+
+    def read(data, **options):
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return pairs_of(read_corpus(path, **options))
+
+    return read
+
+
+def pairs_of(articles):
+    return [(text_of(article, FIELDS), article.categories[0]) for article in articles]
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("form", FORMATS)
+def test_every_format_however_saved_gives_the_same_articles(read, form, saving, caplog):
+    assert read(SAVINGS[saving](FORMATS[form])) == PAIRS
+    assert not caplog.records
+
+
+def test_a_folder_has_a_subfolder_for_each_category(tmp_path):
+    for name, text in {"b/x/1.txt": "two", "a/1.txt": "one", "a/.DS_Store": "\0", "README": "no"}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert [(each.categories, each.content) for each in read_corpus(tmp_path)] == [(("a",), "one"), (("b", "x"), "two")]
+
+
+def test_python_takes_pairs_and_records():
+    assert pairs_of(read_corpus(iter([("one", 1), ["two", "b"]]))) == [("one", "1"), ("two", "b")]
+    assert pairs_of(read_corpus([{"text": "one", "label": 0}])) == [("one", "0")]
+    with pytest.raises(CorpusError, match="item 1: it has no label"):
+        read_corpus([("one", float("nan"))])
+
+
+@pytest.mark.parametrize("odd", ['"', "\u2028", "\x85", "\f", "\t", "x" * 1_000_000], ids=range(6))
+def test_odd_characters_never_join_or_split_eva_rows(read, odd):
+    assert read(f'1\t0\t\ta\t\t\t\tone{odd}two\n1\t0\t\tb\t\t\t\t"three\n') == [(f"one{odd}two", "a"), ('"three', "b")]
+
+
+def test_a_csv_cell_may_be_long_or_span_lines_and_a_slash_is_text(read):
+    pairs = [("x" * 1_000_000, "AC/DC"), ("two\nlines", "1.0")]
+    assert read(table([("text", "label"), *pairs])) == pairs
+
+
+def test_json_numbers_stay_as_typed(read):
+    assert read('{"text": "a", "label": 1.50}\n{"text": "b", "label": 2}') == [("a", "1.50"), ("b", "2")]
+
+
+@given(st.lists(st.tuples(st.text('ab ,;"\t\né').map(lambda text: f"x{text}x"), st.sampled_from("pq")), min_size=1))
+def test_what_a_csv_writer_writes_is_read_back(read, pairs):
+    assert read(table([("text", "label"), *pairs])) == pairs
+
+
+def test_unusual_columns_are_listed_with_the_option(read):
+    data = "id,story,desk\n1,Goal,Sport\n"
+    with pytest.raises(CorpusError, match="'id', 'story', 'desk'; choose with --text-column and --label-column"):
+        read(data)
+    assert read(data, text_column="Story", label_column="desk") == [("Goal", "Sport")]
+
+
+def test_a_wide_tsv_with_unusual_columns_is_not_taken_for_eva(read):
+    with pytest.raises(CorpusError, match="--text-column"):
+        read(table(["abcdefgh", [*"1234567", "Some text."]], delimiter="\t"))
+
+
+def test_an_encoding_is_never_guessed(read):
+    data = "text,label\nplain,a\ncafé,b\n"
+    with pytest.raises(CorpusError, match=r"Line 3 .* --encoding"):
+        read(data.encode("cp1252"))
+    with pytest.raises(CorpusError, match=r"Line 1 .* --encoding"):
+        read(data.encode("utf-16-le"))
+    assert read(data.encode("cp1252"), encoding="cp1252")[1] == ("café", "b")
+    assert read(data.encode("utf-8-sig"), encoding="cp1252")[1] == ("café", "b")
+    with pytest.raises(CorpusError, match="no text encoding called 'klingon'"):
+        read(data, encoding="klingon")
+
+
+def test_a_few_bad_rows_are_counted_and_many_are_an_error(read, caplog):
+    assert read(CSV + 'no label,\n"unclosed,a\nlast,b\n') == [*PAIRS, ("last", "b")]
+    assert "2 of 6 rows" in caplog.text
+    assert "line 5: it has no label; line 6: a quote" in caplog.text
+    with pytest.raises(CorpusError, match=r"4 of 7 rows .*line 4: it has 2 of the 8 fields"):
+        read(EVA + "a\tb\n" * 4)
+
+
+@pytest.mark.parametrize(
+    ("data", "named"),
+    [
+        (b"", "is empty"),
+        (EVA_HEADER.encode(), "is empty"),
+        (b"%PDF-1.7\n", "a PDF"),
+        (b"PK\x03\x04rest", "a workbook"),
+        (lines.MODEL_SIGNATURE, "a Rubricator model"),
+        (b"<!DOCTYPE html><p>", "a web page"),
+        (b'[{"text": "a", "label": "b"}]', "JSON Lines"),
+        (b"Just a note.\n", "not a corpus"),
+        (gzip.compress(EVA.encode())[:-12], "cut short"),
+    ],
+)
+def test_the_wrong_kind_of_file_is_named(read, data, named):
+    with pytest.raises(CorpusError, match=named):
+        read(data)
+
+
+def test_an_endless_line_is_refused_before_it_is_all_read(read):
+    with pytest.raises(LimitError, match="Line 1"):
+        read(gzip.compress(b"x" * (lines.LONGEST_LINE + 5)) + b"damage that is never reached" * 9999)
+
+
+def test_damaged_files_give_articles_or_a_clear_error(read):
+    chance, outcomes = random.Random(0), set()
+    for _ in range(1500):
+        data = bytearray(chance.choice(list(SAVINGS.values()))(chance.choice(list(FORMATS.values()))))
+        for _ in range(chance.randint(1, 5)):
+            at = chance.randrange(len(data) + 1)
+            data[at : at + chance.choice((0, 1, 9))] = chance.choice((chance.randbytes(2), *(b'"', b"\t", b"\n", b"[")))
+        try:
+            outcomes.add(bool(read(bytes(data))))
+        except RubricatorError:
+            outcomes.add(False)
+    assert outcomes == {True, False}
+
+
+def test_text_keeps_its_unicode_form(read):
+    decomposed = unicodedata.normalize("NFD", "thắng")
+    assert read(f"text,label\n{decomposed},a") == [(decomposed, "a")]

@@ -1,0 +1,101 @@
+import hashlib
+import json
+import lzma
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rubricator
+from rubricator.corpus.lines import MODEL_SIGNATURE
+from rubricator.errors import ModelFileError
+from rubricator.model.file import FORMAT_VERSION
+from tests.server.corpora import ENGLISH, FOOTBALL
+
+RELEASED = Path(__file__).parent / "released"
+VERSION_AT, BODY_AT = len(MODEL_SIGNATURE), len(MODEL_SIGNATURE) + 4 + 32
+
+
+def load_bytes(tmp_path, data):
+    (tmp_path / "model").write_bytes(data)
+    return rubricator.load(tmp_path / "model")
+
+
+def resealed(data):
+    return data[: VERSION_AT + 4] + hashlib.sha256(data[BODY_AT:]).digest() + data[BODY_AT:]
+
+
+@pytest.mark.parametrize("mapped", [False, True])
+def test_a_loaded_model_answers_alike(english, english_file, mapped):
+    loaded = rubricator.load(english_file, mapped=mapped)
+    assert loaded.classify(FOOTBALL, compare=True) == english.classify(FOOTBALL, compare=True)
+    assert loaded.describe() == english.describe()
+
+
+def test_a_loaded_model_keeps_no_hold_on_its_file(english_file, tmp_path):
+    model = load_bytes(tmp_path, english_file.read_bytes())
+    (tmp_path / "model").write_bytes(b"")
+    assert model.classify(FOOTBALL)["category"] == "Sport"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_model_of_each_format_version_still_answers_as_it_did(version, tmp_path):
+    model = load_bytes(tmp_path, lzma.decompress((RELEASED / f"format-{version}.model.xz").read_bytes()))
+    recorded = json.loads((RELEASED / f"format-{version}.json").read_text(encoding="utf-8"))
+    for method, expected in recorded["probabilities"].items():
+        # Compressed sizes differ by a byte or two between builds of zlib.
+        margin = 0.05 if method.startswith("gzip") else 1e-6
+        assert model.predict_proba(recorded["texts"], method).ravel() == pytest.approx(expected, abs=margin)
+    assert model.recommend([{"text": recorded["texts"][0]}])["articles"][0]["url"] == recorded["recommended"]
+
+
+def test_a_newer_format_asks_for_an_upgrade(english_file, tmp_path):
+    data = bytearray(english_file.read_bytes())
+    data[VERSION_AT] = FORMAT_VERSION + 1
+    with pytest.raises(ModelFileError, match="newer version"):
+        load_bytes(tmp_path, data)
+
+
+def test_any_cut_or_changed_byte_is_caught(english_file, tmp_path):
+    whole, chance = english_file.read_bytes(), random.Random(0)
+    for at in [*range(0, 70, 3), *chance.sample(range(len(whole)), 20), len(whole) - 1]:
+        for data in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]):
+            with pytest.raises(ModelFileError):
+                load_bytes(tmp_path, data)
+
+
+def test_a_garbled_description_under_a_good_checksum_gives_no_traceback(english_file, tmp_path):
+    whole, chance, refused = english_file.read_bytes(), random.Random(0), 0
+    for _ in range(150):
+        at = chance.randrange(BODY_AT, whole.index(b'"calibrations"'))
+        try:
+            load_bytes(tmp_path, resealed(whole[:at] + chance.choice([b"9", b"-", b"x", b"[", b'"']) + whole[at + 1 :]))
+        except ModelFileError:
+            refused += 1
+    assert refused > 100
+
+
+@pytest.mark.parametrize(("known", "other"), [(b'"Reader"', b'"system"'), (b'"<i4"', b'"|O8"')])
+def test_a_file_can_name_no_class_or_object_array_of_its_own(english_file, tmp_path, known, other):
+    with pytest.raises(ModelFileError):
+        load_bytes(tmp_path, resealed(english_file.read_bytes().replace(known, other, 1)))
+
+
+def test_other_files_are_named_as_such(tmp_path):
+    with pytest.raises(ModelFileError, match="not a Rubricator model"):
+        rubricator.load(ENGLISH)
+    with pytest.raises(ModelFileError, match="does not exist"):
+        rubricator.load(tmp_path / "nothing")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a limit on file size")
+def test_a_full_disk_leaves_the_previous_model(english_file, tmp_path):
+    path = tmp_path / "model"
+    path.write_bytes(english_file.read_bytes())
+    script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (900_000,) * 2); import rubricator.cli as c; c.main()"
+    command = [sys.executable, "-c", script, "train", ENGLISH, "-o", path]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (1, f"Error: {path}: File too large.\n")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [english_file.read_bytes()]

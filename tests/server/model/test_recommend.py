@@ -1,0 +1,61 @@
+from datetime import UTC, datetime
+
+import pytest
+
+import rubricator
+from rubricator.corpus.read import read_corpus
+from tests.server.corpora import ENGLISH, FOOTBALL
+
+ARTICLES = read_corpus(ENGLISH)
+BANKING = "The central bank raised interest rates as inflation hurt company profits and shares fell."
+DAY = 24 * 3600
+
+
+def interests(model, *events):
+    return {each["category"]: each["share"] for each in model.recommend(events)["interests"]}
+
+
+def urls(model, text, **options):
+    return [article["url"] for article in model.recommend([{"text": text}], **options)["articles"]]
+
+
+def test_a_passage_leads_to_its_article(english):
+    assert [urls(english, each.content[200:450])[0] for each in ARTICLES] == [each.url for each in ARTICLES]
+
+
+def test_shares_and_newer_events_weigh_more(english):
+    by_kind = interests(english, {"text": FOOTBALL}, {"text": BANKING, "kind": "share"})
+    assert (by_kind["Sport"], by_kind["Business"]) == pytest.approx((1 / 3, 2 / 3), abs=0.02)
+    for earlier in (0, "1970-01-01T00:00:00Z", datetime.fromtimestamp(0, UTC)):
+        by_age = interests(english, {"text": FOOTBALL, "time": 14 * DAY}, {"text": BANKING, "time": earlier})
+        assert (by_age["Sport"], sum(by_age.values())) == pytest.approx((2 / 3, 1), abs=0.02)
+
+
+def test_milliseconds_and_future_times_do_not_drown_the_rest(english):
+    assert interests(english, {"text": FOOTBALL, "time": 1.7e12}, {"text": BANKING, "time": 1.7e9})["Sport"] < 0.52
+    assert interests(english, {"text": FOOTBALL, "time": "2999-01-01"}, {"text": BANKING})["Sport"] < 0.52
+
+
+def test_seen_pages_are_left_out_however_their_address_is_spelled(english):
+    first, *rest = urls(english, FOOTBALL)
+    again = urls(english, FOOTBALL, seen=[first.replace("https", "http") + "?utm_source=x#top", "not a url"])
+    assert (len(again), again[:2]) == (5, rest[:2])
+
+
+def test_near_duplicates_are_left_out_of_each_other_and_of_what_was_seen():
+    original = ARTICLES[0]
+    copy = original._replace(url="https://example.org/copy", title="Updated", content=original.content + " More soon.")
+    model = rubricator.train([*ARTICLES, copy], methods="nb")
+    assert len({original.url, copy.url} & set(urls(model, original.content[:300]))) == 1
+    assert copy.url not in urls(model, original.content[:300], seen=[original.url])
+
+
+def test_meaningless_events_count_for_nothing(english):
+    assert english.recommend([]) == english.recommend([{"text": "123"}]) == {"interests": [], "articles": []}
+    assert interests(english, {"text": FOOTBALL}, {"text": "zzxq wvvk"}) == interests(english, {"text": FOOTBALL})
+
+
+@pytest.mark.parametrize("event", [{}, "text", {"text": "a", "kind": "like"}, {"text": "a", "time": "soon"}])
+def test_a_bad_event_is_explained(english, event):
+    with pytest.raises(rubricator.RubricatorError, match="event"):
+        english.recommend([event])
