@@ -3,6 +3,7 @@
     RUBRICATOR_TEST_DATA=FOLDER python -m benchmarks.server --annif ANNIF_ENVIRONMENT
 
 Needs `wrk`, and Annif in an environment of its own: python -m venv ANNIF_ENVIRONMENT, then pip install annif.
+On its first run Annif downloads NLTK's punkt_tab, unless ANNIF_ENVIRONMENT/nltk_data has it.
 """
 
 import argparse

@@ -31,7 +31,7 @@ def read_corrections(path: str | os.PathLike[str]) -> list[Article]:
         data = Path(path).read_bytes()
     except FileNotFoundError:
         return []
-    *lines, last = data.split(b"\n")
+    *lines, last = _lines(data)
     standing: dict[str, Article] = {}
     for number, line in enumerate([*lines, last] if _is_whole(last) else lines, 1):
         try:
@@ -59,7 +59,7 @@ def append_correction(path: Path, text: str, label: str, *, withdrawn: bool = Fa
     with FileLock(f"{path}.lock"), open(path, "a+b", opener=_open_privately) as file:
         file.seek(0)
         data = file.read()
-        last = data.rpartition(b"\n")[2]
+        last = _lines(data)[-1]
         if _is_whole(last):
             file.write(b"\n")
         elif last:
@@ -71,6 +71,11 @@ def append_correction(path: Path, text: str, label: str, *, withdrawn: bool = Fa
         os.fsync(file.fileno())
         if not data:
             _sync_folder(path.parent)
+
+
+def _lines(data: bytes) -> list[bytes]:
+    """The last is whatever follows the final line ending."""
+    return (data + b"\r\n").splitlines()
 
 
 def _parse(line: bytes) -> Article | None:
@@ -90,7 +95,7 @@ def _is_whole(unfinished_line: bytes) -> bool:
 
 
 def _label(path: tuple[str, ...]) -> str:
-    return unquote("/".join(path))
+    return unquote(" ".join("/".join(path).split()))
 
 
 def _path(label: str) -> tuple[str, ...]:

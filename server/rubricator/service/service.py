@@ -36,6 +36,11 @@ class Service:
         self._corrections = Watched[dict[str, str]](source.corrections, _labels_by_text, {})
         self._status = Watched(run / STATUS_FILE, read_status, Status())
 
+    def watch(self) -> None:
+        """Starts following the files now, which otherwise the first request does."""
+        for watched in (self._snapshot, self._corrections, self._status):
+            watched.watch()
+
     @property
     def snapshot(self) -> Snapshot | None:
         return self._snapshot.value or self._fallback
@@ -56,6 +61,7 @@ class Service:
 
     def warnings(self) -> list[str]:
         """Anyone may read these, so the details, which name files, go only to the log."""
+        self.watch()
         problems = {
             "The model file is missing, broken or half-written, so it was not loaded.": self._snapshot.problem,
             "The corrections file cannot be read, so its changes are not applied.": self._corrections.problem,

@@ -43,11 +43,15 @@ class Watched(Generic[T]):
 
     @property
     def value(self) -> T:
-        # Started here, because a WSGI server may fork after it makes the app, and threads do not survive a fork.
+        self.watch()
+        return self._value
+
+    def watch(self) -> None:
+        """Not done at once, because a WSGI server may fork after it makes the app, and no thread survives that."""
         if not (self._watcher and self._watcher.is_alive()):
+            self.refresh()
             self._watcher = threading.Thread(target=_watch, args=(weakref.WeakMethod(self.refresh),), daemon=True)
             self._watcher.start()
-        return self._value
 
     def refresh(self) -> None:
         with self._lock:

@@ -6,8 +6,9 @@ from flask import request
 from pydantic import ValidationError
 
 from .errors import ApiError
-from .schemas import BODY_BYTES, Body
+from .schemas import BODY_BYTES, SEEN_PAGES, Body
 
+_MOST_STRINGS = 2 * SEEN_PAGES
 B = TypeVar("B", bound=Body)
 
 
@@ -22,6 +23,9 @@ def read_body(schema: type[B]) -> B:
     data = request.get_data(cache=False)
     if len(data) > BODY_BYTES:
         raise body_too_large()
+    # Pydantic reports every unknown key, which for a million takes seconds and stops all other requests.
+    if data.count(b'"') - data.count(b'\\"') > 2 * _MOST_STRINGS:
+        raise ApiError(413, "too_large", "The request has too many fields or items.")
     try:
         return schema.model_validate_json(data.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:

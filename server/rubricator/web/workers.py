@@ -53,4 +53,6 @@ def _load(source: Source, run: Path, policy: Policy) -> Gateway:
     become_child()
     atexit.register(os._exit, 0)  # Granian's threads sometimes panic, loudly, if the interpreter is torn down first
     sys.setswitchinterval(0.0005)  # how long slow work may keep a quick request from the interpreter
-    return Gateway(Service(source, run), policy)
+    service = Service(source, run)
+    service.watch()
+    return Gateway(service, policy)

@@ -80,6 +80,12 @@ def test_a_file_saved_on_windows_with_a_header_reads_the_same(path):
     assert standing(path) == {"a late goal": "Sport"}
 
 
+def test_old_mac_line_endings_and_no_break_spaces_read_the_same(path):
+    path.write_bytes("1\t0\t\tThể\xa0thao\t\t\t\tbàn\xa0thắng\r".encode())
+    append_correction(path, "second", "B")
+    assert standing(path) == {"bàn thắng": "Thể thao", "second": "B"}
+
+
 def test_a_line_that_is_no_row_is_named(path):
     path.write_text("1\t0\t\tSport\t\t\t\ta late goal\ntext,label\n")
     with pytest.raises(RubricatorError, match=r"Line 2 of .* 1 of the 8 fields"):

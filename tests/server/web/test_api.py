@@ -1,8 +1,11 @@
+import threading
 import time
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from werkzeug.serving import make_server
+from werkzeug.utils import redirect
 
 import rubricator
 from rubricator.sample.hosting import hosting
@@ -56,6 +59,15 @@ def test_no_other_private_page_is_fetched(client, site, host):
 def test_the_operators_site_opens_no_other_port(make_client, site):
     with hosting("vi", site) as other:
         assert failure(make_client(site=site).post("/api/classify", json={"url": other})) == (403, "private_address")
+
+
+def test_a_redirect_from_the_operators_site_is_checked_too(make_client, site):
+    with make_server("127.0.0.1", 0, redirect(site)) as redirector:
+        threading.Thread(target=redirector.serve_forever, args=(0.05,)).start()
+        url = f"http://127.0.0.1:{redirector.port}/"
+        response = make_client(site=url).post("/api/classify", json={"url": url})
+        redirector.shutdown()
+    assert failure(response) == (403, "private_address")
 
 
 def test_a_page_that_cannot_be_read_says_why(make_client, site):
@@ -112,11 +124,18 @@ def test_a_bad_correction_is_refused(client, body):
         ("classify", {"texts": ["a"] * (schemas.BATCH_TEXTS + 1)}),
         ("classify", {"texts": ["a"] * (schemas.SLOW_BATCH_TEXTS + 1), "method": "gzip-exact"}),
         ("classify", {"texts": ["a" * schemas.TEXT_CHARACTERS] * 100}),
+        ("classify", dict.fromkeys(range(100_000))),
         ("recommend", {"events": [{"text": "a"}] * (schemas.EVENTS + 1)}),
     ],
 )
 def test_limits_give_413(client, route, body):
     assert failure(client.post(f"/api/{route}", json=body)) == (413, "too_large")
+
+
+def test_the_longest_history_is_taken(client):
+    events = [{"text": '"goal" ' * 50, "kind": "share", "time": "2020-01-01"}] * schemas.EVENTS
+    seen = [f"https://example.org/{number}" for number in range(schemas.SEEN_PAGES)]
+    assert client.post("/api/recommend", json={"events": events, "seen": seen}).status_code == 200
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 import random
 import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 from flask import Flask, abort
 from werkzeug.serving import make_server
 
 from rubricator.sample.site import read_sample
+from rubricator.web.lanes import FETCHING
 from tests.server.running import GOAL, serving, wait_for
 
 
@@ -49,7 +51,7 @@ def site():
     server.shutdown()
 
 
-def test_a_first_model_answers_during_the_crawl_and_refresh_adds_articles(site, home):
+def test_a_slow_site_is_learned_early_refreshed_and_holds_up_only_its_fetches(site, home):
     def learned():
         return server.request("/api/model").json.get("articles", 0)
 
@@ -71,3 +73,14 @@ def test_a_first_model_answers_during_the_crawl_and_refresh_adds_articles(site, 
     with serving(site.url, "--method", "nb", "--refresh", home=home, ready=False) as server:
         assert learned() >= 240
         wait_for(lambda: learned() == 250)
+
+        while site.allowance.acquire(blocking=False):
+            pass
+        with ThreadPoolExecutor(FETCHING.places + 1) as pool:
+            page = {"url": f"{site.url}sport/story-0.html"}
+            fetches = [pool.submit(server.request, "/api/classify", page) for _ in range(FETCHING.places + 1)]
+            assert next(as_completed(fetches)).result().status == 429
+            assert server.classify(GOAL)["category"] == "Sport"
+            assert server.request("/api/classify", {"texts": [GOAL] * 100}).status == 200
+            site.allowance.release(1000)
+        assert [fetch.result().status for fetch in fetches].count(200) == FETCHING.places

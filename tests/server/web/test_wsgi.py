@@ -4,7 +4,7 @@ import pytest
 
 from rubricator.web import create_app
 from rubricator_crawler import RubricatorError
-from tests.server.running import GOAL, wait_for
+from tests.server.running import GOAL
 
 READER, OWNER = {"Authorization": "Bearer r"}, {"Authorization": "Bearer o"}
 
@@ -32,7 +32,7 @@ def test_replicas_share_corrections_through_one_file(model, tmp_path, monkeypatc
     monkeypatch.setenv("RUBRICATOR_CORRECTIONS", str(tmp_path / "shared.tsv"))
     first, second = create_app().test_client(), create_app().test_client()
     first.post("/api/corrections", json={"text": GOAL, "category": "Health"}, headers=OWNER)
-    wait_for(lambda: second.post("/api/classify", json={"text": GOAL}, headers=READER).json["category"] == "Health", 5)
+    assert second.post("/api/classify", json={"text": GOAL}, headers=READER).json["category"] == "Health"
 
 
 def test_a_worker_that_starts_beside_a_broken_file_serves_the_last_good_model(model):

@@ -13,9 +13,17 @@ const SHOWN_ARTICLES = 3;
  */
 export let question = null;
 
+let hasFailed = false;
+
+/** With a new model or a new token, a text that got no answer may now get one. */
+export async function askAgainIfFailed() {
+  if (hasFailed && question && "text" in question) await ask(question);
+}
+
 /** @param {import("./api.js").Question} asked */
 export async function ask(asked) {
   question = asked;
+  hasFailed = false;
   find("correct").hidden = true;
   if ("url" in asked) showRemark(say("fetching"));
   try {
@@ -25,7 +33,9 @@ export async function ask(asked) {
     show(answer, "text" in asked);
     if (answer.category && "text" in asked) await showReadNext(asked);
   } catch (error) {
-    if (question === asked) showRemark(explain(error));
+    if (question !== asked) return;
+    hasFailed = true;
+    showRemark(explain(error));
   }
 }
 

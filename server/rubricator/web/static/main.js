@@ -1,4 +1,4 @@
-import { ask, question } from "./answer.js";
+import { askAgainIfFailed } from "./answer.js";
 import { offerConnection } from "./connect.js";
 import { offerCorrections } from "./corrections.js";
 import { find, write } from "./dom.js";
@@ -9,11 +9,10 @@ import { followStatus } from "./status.js";
 import { loadToken, setToken } from "./token.js";
 import { explain, say } from "./words.js";
 
-/** With a new model or a new token, a question that got no answer may now get one. */
 async function refresh() {
   if (!(await showModel())) return;
   await chooseArticle();
-  if (question && "text" in question && find("verdict").hidden) await ask(question);
+  await askAgainIfFailed();
 }
 
 async function tryToken() {
