@@ -57,14 +57,19 @@ def judge(model: Model, data: Labelled, method: str | None = None) -> tuple[Floa
     return np.array(model.categories)[probabilities.argmax(axis=1)] == data.labels, probabilities.max(axis=1)
 
 
-def seconds(work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter) -> float:
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The best of several runs."""
     times = []
     for _ in range(repeats):
-        start = clock()
+        start = time.perf_counter()
         work()
-        times.append(clock() - start)
+        times.append(time.perf_counter() - start)
     return min(times)
+
+
+def duration(time_taken: float) -> str:
+    scale, unit = (1, "s") if time_taken >= 1 else (1e3, "ms") if time_taken >= 1e-3 else (1e6, "µs")
+    return f"{time_taken * scale:.{int(time_taken * scale < 100)}f} {unit}"
 
 
 def header(*names: str) -> None:

@@ -1,12 +1,14 @@
 """Inner loops: plain Python that Numba compiles on first use and caches on disk.
 
-Numba renews a cached kernel only when that kernel's own file changes, so a kernel calls kernels of its own file alone.
 Interpreted, NumPy's scalars keep their narrow types: widen them with `int` or `np.float64` before any arithmetic.
+An index cast to `np.uint32` spares the compiled code its check for a negative one.
 """
 
 import functools
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,6 +24,8 @@ class _Kernel:
     def compiled(self) -> Any:
         import numba
 
+        # Numba renews its cache when a kernel's own file changes, but not when that of a kernel it calls does.
+        self.function.__qualname__ += f"_{_edition():08x}"
         return numba.njit(cache=True, nogil=True, error_model="numpy")(self.function)
 
     @property
@@ -30,6 +34,12 @@ class _Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         return (self.function if _Kernel.interpret else self.compiled)(*arguments)
+
+
+@functools.cache
+def _edition() -> int:
+    sources = map(Path.read_bytes, sorted(Path(__file__).parent.glob("*/*.py")))
+    return zlib.crc32(b"".join(source for source in sources if b"@kernel" in source))
 
 
 def kernel(function: Function) -> Function:

@@ -3,7 +3,7 @@
 import contextlib
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,10 +48,8 @@ def command(
     model = load(model_file)
     method = model.choose_method(method)
     if lines is not None:
-        for line in _lines(lines, encoding):
-            answer = model.classify(line, method, compare=compare)
-            sys.stdout.buffer.write(_json(answer) if as_json else _in_brief(answer))
-        sys.stdout.buffer.flush()
+        show = _json if as_json else _in_brief
+        _answer_lines(lines, encoding, lambda batch: map(show, model.classify_many(batch, method, compare=compare)))
         return
     if text is None:
         from rubricator_crawler.page import fetch_article
@@ -62,20 +60,28 @@ def command(
     click.echo(_json(answer) if as_json else "\n".join(map(printable, _in_full(answer))), nl=not as_json)
 
 
-class _AnswerBeforeWaiting(io.FileIO):
-    """Flushes the answers before each read: a program that sends one line gets its answer, yet bulk stays buffered."""
-
-    def readinto(self, buffer: Any) -> int | None:
-        sys.stdout.buffer.flush()
-        return super().readinto(buffer)
-
-
-def _lines(name: str, encoding: str | None) -> Iterator[str]:
+def _answer_lines(name: str, encoding: str | None, answer: Callable[[list[str]], Iterable[bytes]]) -> None:
+    """Answers what has arrived before each read: a program that sends one line gets its answer, yet bulk is batched."""
     from ..corpus.lines import stream_lines
 
-    raw = _AnswerBeforeWaiting(sys.stdin.fileno(), closefd=False) if name == "-" else _AnswerBeforeWaiting(name)
-    with io.BufferedReader(raw, 1 << 16) as stream:
-        yield from stream_lines(stream, "standard input" if name == "-" else name, encoding)
+    waiting: list[str] = []
+
+    def catch_up() -> None:
+        batch, waiting[:] = waiting[:], []
+        sys.stdout.buffer.write(b"".join(answer(batch)))
+        sys.stdout.buffer.flush()
+
+    class Source(io.FileIO):
+        def readinto(self, buffer: Any) -> int | None:
+            catch_up()
+            return super().readinto(buffer)
+
+    with io.BufferedReader(Source(sys.stdin.fileno(), closefd=False) if name == "-" else Source(name)) as stream:
+        try:
+            for line in stream_lines(stream, "standard input" if name == "-" else name, encoding):
+                waiting.append(line)
+        finally:
+            catch_up()
 
 
 def _json(answer: "Answer") -> bytes:

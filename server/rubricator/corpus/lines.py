@@ -53,7 +53,7 @@ def stream_lines(stream: Any, name: str, encoding: str | None = None) -> Iterato
         if kind := _by_signature(stream, _OTHER_KINDS):
             raise CorpusError(f"{name} is {kind}, not a text file.")
         encoding = _by_signature(stream, _BYTE_ORDER_MARKS) or encoding or "utf-8"
-        with io.TextIOWrapper(stream, encoding, errors="rubricator.mark") as text:
+        with _as_text(stream, encoding) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 2), ""), 1):
                 line = line.removesuffix("\n")
                 if len(line) > LONGEST_LINE:
@@ -64,14 +64,19 @@ def stream_lines(stream: Any, name: str, encoding: str | None = None) -> Iterato
                         " as UTF-8, or name its encoding with --encoding (cp1252 or utf-16-le, for example)."
                     )
                 yield line.lstrip("\ufeff")  # files joined with cat keep their marks
-    except BrokenPipeError:
-        raise
-    except LookupError as error:
-        raise CorpusError(f"There is no text encoding called {encoding!r}.") from error
     except UnicodeError as error:
         raise CorpusError(f"{name} cannot be read with --encoding {encoding}: {error}.") from error
     except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
+        if getattr(error, "errno", None):  # the system's failure, not the decompressor's
+            raise
         raise CorpusError(f"{name} is damaged or cut short: {error}.") from error
+
+
+def _as_text(stream: Any, encoding: str) -> io.TextIOWrapper:
+    try:
+        return io.TextIOWrapper(stream, encoding, errors="rubricator.mark")
+    except LookupError as error:
+        raise CorpusError(f"There is no text encoding called {encoding!r}.") from error
 
 
 def _by_signature(stream: Any, table: dict[bytes, Any]) -> Any:

@@ -16,12 +16,12 @@ from .protocol import Trained
 from .stacking import fit_trust
 from .svm import Examples, Study
 from .table import BANDS, Table
-from .weighting import weigh
+from .weighting import weigh, with_values
 
 if TYPE_CHECKING:
     from .lesson import Lesson
 
-_ARTICLE_COST, _ARTICLE_EPOCHS = 1.0, 4
+_ARTICLE_COST, _ARTICLE_EPOCHS = 1.0, 3
 _SMOOTHING, _COMPLEMENT_SMOOTHING = 0.03, 0.1
 # Where held-out passages are few, trust stays near this. Rows: the scorers. Columns: plain, by frequency, for pairs.
 _USUAL_TRUST = np.array([[1.5, 0, 0], [1.0, 0, 0], [0.3, 0, 0], [0.3, 0, 0]])
@@ -51,7 +51,7 @@ class Blend(Table):
         for learned, held_out in lesson.rounds():
             scorers = _scorers(examples, examples.study(learned))
             values = weigh(probes[held_out], scorers.weights)
-            by_trait = [values.multiply(trait).tocsr() for trait in scorers.traits]
+            by_trait = [with_values(values, values.data * trait[values.indices]) for trait in scorers.traits]
             scores[held_out] = np.stack([part @ table for table in scorers.tables for part in by_trait], axis=2)
 
         bands = np.digitize(lesson.probe_lengths, BANDS)
@@ -63,7 +63,7 @@ class Blend(Table):
 
 def _scorers(examples: Examples, study: Study) -> Scorers:
     lesson, mass = examples.lesson, study.mass
-    of_articles = fit_margins([study.articles], lesson.categories, _ARTICLE_COST, _ARTICLE_EPOCHS, lesson.settings.seed)
+    of_articles = fit_margins([study.articles], lesson.categories, _ARTICLE_COST, _ARTICLE_EPOCHS)
     elsewhere = np.maximum(mass.sum(axis=1, keepdims=True) - mass, 0)
     complement = -log_likelihoods(elsewhere, _COMPLEMENT_SMOOTHING)
     multinomial = log_likelihoods(mass, _SMOOTHING)

@@ -70,13 +70,15 @@ class ExactNeighbours(Method):
         return distances
 
     def score(self, texts: Texts) -> Floats:
-        return np.array([self._vote(np.argsort(self.distances(text), kind="stable")) for text in texts.strings])
+        return self.explain(texts).scores
 
-    def explain(self, text: Texts) -> Explanation:
-        distances = self.distances(text.strings[0])
-        order = np.argsort(distances, kind="stable")
-        listed = order[:_LISTED].tolist()
-        return Explanation(self._vote(order)[None], neighbours=[(each, float(distances[each])) for each in listed])
+    def explain(self, texts: Texts) -> Explanation:
+        scores, neighbours = [], []
+        for distances in map(self.distances, texts.strings):
+            order = np.argsort(distances, kind="stable")
+            scores.append(self._vote(order))
+            neighbours.append([(each, float(distances[each])) for each in order[:_LISTED].tolist()])
+        return Explanation(np.array(scores), neighbours=neighbours)
 
     @functools.cached_property
     def _own_sizes(self) -> Ints:

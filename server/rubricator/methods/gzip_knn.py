@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .lesson import Lesson
 
 _DOUBT = 0.02  # the share of the vote that a category has before any is cast
-_MOST_PROBES = 900
+_MOST_PROBES = 700
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,14 @@ class GzipNeighbours(Method):
         return Trained(method, probe_scores)
 
     def score(self, texts: Texts, allowed: Flags | None = None) -> Floats:
-        return np.array([self._vote(self._nearest(texts, text, allowed)) for text in range(len(texts))])
+        return self.explain(texts, allowed).scores
 
-    def explain(self, text: Texts) -> Explanation:
-        matches = self._nearest(text, 0, None)
-        neighbours = zip(matches.articles.tolist(), (1 - matches.similarities).tolist(), strict=True)
-        return Explanation(self._vote(matches)[None], neighbours=list(neighbours))
-
-    def _nearest(self, texts: Texts, text: int, allowed: Flags | None) -> Matches:
+    def explain(self, texts: Texts, allowed: Flags | None = None) -> Explanation:
         allowed = np.ones(len(self.labels), np.bool_) if allowed is None else allowed
-        return self.archive.nearest(texts, text, allowed, max(SHORTLIST, min(self.k, len(self.labels))))
+        most = max(SHORTLIST, min(self.k, len(self.labels)))
+        matches = [self.archive.nearest(texts, text, allowed, most) for text in range(len(texts))]
+        neighbours = [zip(each.articles.tolist(), (1 - each.similarities).tolist(), strict=True) for each in matches]
+        return Explanation(np.array(list(map(self._vote, matches))), neighbours=neighbours)
 
     def _vote(self, matches: Matches) -> Floats:
         weights = (matches.similarities[: self.k] + 1e-6) ** 2 * matches.cosines[: self.k]

@@ -41,7 +41,7 @@ class Index:
 
     def shortlist(self, keys: Ints, allowed: Flags, size: int) -> tuple[Ints, Floats]:
         """The allowed texts that best match a query's feature keys, best first, and their cosines."""
-        counts, words, _ = tally(self.vocabulary.find(keys), np.array([0, len(keys)]))
+        counts, words, _, _ = tally(self.vocabulary.find(keys), np.array([0, len(keys)]))
         weights = (1 + np.log(counts)) * inverse_frequencies(self.frequencies[words], len(allowed))
         heaviest = np.argsort(-weights, kind="stable")[:_MOST_WORDS]
         weights = weights[heaviest] / (255 * math.sqrt(weights @ weights) or 1)

@@ -71,7 +71,7 @@ def infer_mixture(counts: Ints, affinities: Floats) -> Floats:
 
 
 def _embed(vocabulary: Vocabulary, affinities: Floats, texts: Texts) -> Floats:
-    counts, words, offsets = tally(vocabulary.find(texts.features.keys), texts.features.offsets)
+    counts, words, offsets, _ = tally(vocabulary.find(texts.features.keys), texts.features.offsets)
     bounds = itertools.pairwise(offsets)
     return np.sqrt([infer_mixture(counts[start:end], affinities[words[start:end]]) for start, end in bounds])
 

@@ -77,7 +77,9 @@ class Lesson:
         frequencies = self.frequencies * wanted
         least = 1 + (int(np.partition(frequencies, -most - 1)[-most - 1]) if len(frequencies) > most else 0)
         least = min(least, max(frequencies.max(initial=0), 1))  # where all are as rare, keep some
-        return np.flatnonzero(frequencies >= least)[:most], least
+        columns = np.flatnonzero(frequencies >= least)
+        # Commonest first, so that the rows in most use share the processor's cache.
+        return columns[np.argsort(-frequencies[columns], kind="stable")[:most]], least
 
     def select(self, wanted: Flags | bool, most: int) -> Selection:
         """The commonest wanted features that a table has room for, with their counts."""
@@ -116,7 +118,7 @@ class Lesson:
     def _count(self, number: Callable[[Ints], Ints], strings: Iterable[str]) -> Sparse:
         counts, columns, sizes = [np.empty(0, np.float32)], [np.empty(0, np.int32)], [np.zeros(1, np.int64)]
         for texts in self.reader.batches(strings):
-            batch_counts, batch_columns, offsets = tally(number(texts.features.keys), texts.features.offsets)
+            batch_counts, batch_columns, offsets, _ = tally(number(texts.features.keys), texts.features.offsets)
             counts.append(batch_counts.astype(np.float32))
             columns.append(batch_columns.astype(np.int32))  # a copy, which frees the spare room
             sizes.append(np.diff(offsets))

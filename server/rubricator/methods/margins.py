@@ -9,15 +9,16 @@ from ..arrays import Floats, Ints, Sparse
 from ..kernel import kernel
 
 
-def fit_margins(parts: list[tuple[Sparse, Ints]], categories: int, cost: float, epochs: int, seed: int) -> Floats:
-    """Weights, features by categories, from sets of examples with their labels. There is no intercept."""
-    random = np.random.default_rng(seed)
+def fit_margins(parts: list[tuple[Sparse, Ints]], categories: int, cost: float, epochs: int) -> Floats:
+    """Weights, features by categories, from sets of examples with their labels. There is no intercept.
+
+    The examples must come in a random order. They are read in that order, which is far quicker than jumping about.
+    """
     weights = np.zeros((parts[0][0].shape[1], categories), np.float32)
     duals = [np.zeros((len(labels), categories), np.float32) for _, labels in parts]
     for _ in range(epochs):
         for (examples, labels), dual in zip(parts, duals, strict=True):
-            order = random.permutation(len(labels))
-            _descend(weights, dual, examples.data, examples.indices, examples.indptr, labels, order, 0.5 / cost)
+            _descend(weights, dual, examples.data, examples.indices, examples.indptr, labels, 0.5 / cost)
     return weights
 
 
@@ -29,17 +30,16 @@ def _descend(
     features: Ints,
     offsets: Ints,
     labels: Ints,
-    order: Ints,
     ridge: float,
 ) -> None:
     categories = weights.shape[1]
     margins, steps = np.empty(categories, np.float32), np.empty(categories, np.float32)
-    moved = np.empty(categories, np.int64)
-    for example in order:
+    moved = np.empty(categories, np.uint32)
+    for example in range(len(labels)):
         margins[:] = 0
         curvature = ridge
         for index in range(offsets[example], offsets[example + 1]):
-            value, feature = values[index], features[index]
+            value, feature = values[np.uint32(index)], np.uint32(features[np.uint32(index)])
             curvature += value * value
             for category in range(categories):
                 margins[category] += value * weights[feature, category]
@@ -53,6 +53,6 @@ def _descend(
                 moves += 1
 
         for index in range(offsets[example], offsets[example + 1]):
-            value, feature = values[index], features[index]
+            value, feature = values[np.uint32(index)], np.uint32(features[np.uint32(index)])
             for move in range(moves):
                 weights[feature, moved[move]] += value * steps[move]

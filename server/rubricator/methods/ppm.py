@@ -66,16 +66,16 @@ class PartialMatching(Method):
         return cls(Vocabulary.of(keys), *arrays, lesson.categories, 1 / (len(symbols) + 1))
 
     def score(self, texts: Texts) -> Floats:
-        return self._predict(texts, np.zeros(self.categories))[0]
+        return self._predict(texts, np.zeros((len(texts), self.categories)))[0]
 
-    def explain(self, text: Texts) -> Explanation:
-        return Explanation(self.score(text), lambda direction: self._predict(text, direction)[1])
+    def explain(self, texts: Texts) -> Explanation:
+        return Explanation(self.score(texts), lambda directions: self._predict(texts, directions)[1])
 
-    def _predict(self, texts: Texts, direction: Floats) -> tuple[Floats, Floats]:
+    def _predict(self, texts: Texts, directions: Floats) -> tuple[Floats, Floats]:
         keys = context_keys(texts.symbols, texts.spans)
         rows = self.vocabulary.find(keys.ravel()).reshape(keys.shape)
         entries = self.offsets, self.entry_categories, self.entry_terms
-        return _log_likelihoods(rows, texts.spans, *entries, self.unseen, direction)
+        return _log_likelihoods(rows, texts.spans, *entries, self.unseen, directions)
 
 
 def _estimate(keys: Ints) -> Iterator[tuple[Ints, Floats]]:
@@ -103,11 +103,11 @@ def _estimate(keys: Ints) -> Iterator[tuple[Ints, Floats]]:
 
 @kernel
 def _log_likelihoods(
-    rows: Ints, spans: Ints, offsets: Ints, categories: Ints, terms: Floats, unseen: float, direction: Floats
+    rows: Ints, spans: Ints, offsets: Ints, categories: Ints, terms: Floats, unseen: float, directions: Floats
 ) -> tuple[Floats, Floats]:
-    """Each text's log-likelihood under each category, and what each symbol adds along `direction`."""
-    scores, pulls = np.zeros((len(spans), len(direction))), np.zeros(len(rows))
-    chances = np.empty(len(direction))
+    """Each text's log-likelihood under each category, and what each symbol adds along its text's direction."""
+    scores, pulls = np.zeros(directions.shape), np.zeros(len(rows))
+    chances = np.empty(directions.shape[1])
     for text in range(len(spans)):
         for position in range(spans[text, 0] + 1, spans[text, 1]):
             chances[:] = unseen
@@ -123,5 +123,5 @@ def _log_likelihoods(
             for category, chance in enumerate(chances):
                 bits = math.log(chance)
                 scores[text, category] += bits
-                pulls[position] += bits * direction[category]
+                pulls[position] += bits * directions[text, category]
     return scores, pulls

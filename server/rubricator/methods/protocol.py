@@ -1,7 +1,7 @@
-"""What every method does: learn from a lesson, score texts, and explain one score."""
+"""What every method does: learn from a lesson, score texts, and explain the scores."""
 
 import importlib.util
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ..arrays import Floats
@@ -15,9 +15,10 @@ LONGEST_TEXT = 5_000_000  # characters
 
 
 class Explanation(NamedTuple):
-    scores: Floats  # one row
-    pulls: Callable[[Floats], Floats] | None = None  # from a weight for each category, to what each symbol adds
-    neighbours: Sequence[tuple[int, float]] | None = None  # articles and their distances, nearest first
+    scores: Floats
+    # From a weight for each text and category, to what each symbol adds to its text's weighted scores.
+    pulls: Callable[[Floats], Floats] | None = None
+    neighbours: Sequence[Iterable[tuple[int, float]]] | None = None  # each text's articles and distances, nearest first
 
 
 class Trained(NamedTuple):
@@ -50,5 +51,5 @@ class Method:
         """Whether it can answer a text whose words the corpus lacks."""
         return False
 
-    def explain(self, text: Texts) -> Explanation:
-        return Explanation(self.score(text))
+    def explain(self, texts: Texts) -> Explanation:
+        return Explanation(self.score(texts))

@@ -1,6 +1,5 @@
 """A linear SVM that learns from phrase-sized windows of the articles as well as from the articles themselves."""
 
-import random
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 _MOST_FEATURES = 500_000
 _WINDOW = 60  # characters
 _MOST_WINDOWS, _MOST_WINDOW_CELLS = 600_000, 30_000_000
-_COST, _EPOCHS = 0.2, 3
+_COST, _EPOCHS = 0.2, 2
 _SMOOTHING = 0.03
 
 
@@ -40,18 +39,21 @@ class Examples:
         self.keys, self.articles, self.least_articles = lesson.select(True, _MOST_FEATURES)
         most = min(_MOST_WINDOWS, _MOST_WINDOW_CELLS // lesson.categories)
         share = most * _WINDOW / max(sum(map(len, lesson.texts)), 1)
-        chance = random.Random(lesson.settings.seed)
+        random = np.random.default_rng(lesson.settings.seed)
         strings, sources = [], []
         for article, text in enumerate(lesson.texts):
             if len(text) > 1.5 * _WINDOW:
-                kept = [window for window in windows(text, _WINDOW) if chance.random() < share]
+                kept = [window for window in windows(text, _WINDOW) if share >= 1 or random.random() < share]
                 strings += kept
                 sources += [article] * len(kept)
-        self.windows, self.sources = lesson.count(self.keys, strings), np.array(sources, np.int64)
+        order = random.permutation(len(strings))
+        self.windows, self.sources = lesson.count(self.keys, strings)[order], np.array(sources, np.int64)[order]
+        self.order = random.permutation(len(lesson.texts))
 
     def study(self, learned: Flags) -> Study:
         lesson = self.lesson
-        counts, labels = self.articles[learned], lesson.labels[learned]
+        chosen = self.order[learned[self.order]]
+        counts, labels = self.articles[chosen], lesson.labels[chosen]
         frequencies = np.bincount(counts.indices, minlength=len(self.keys))
         rarities = inverse_frequencies(frequencies, len(labels)) * (frequencies >= self.least_articles)
         mass = lesson.sum_by_category(weigh(counts, rarities), labels)
@@ -66,7 +68,7 @@ class Examples:
         articles = weigh(counts, weights), labels
         kept = learned[self.sources]
         passages = weigh(self.windows[kept], weights), lesson.labels[self.sources[kept]]
-        margins = fit_margins([articles, passages], lesson.categories, _COST, _EPOCHS, lesson.settings.seed)
+        margins = fit_margins([articles, passages], lesson.categories, _COST, _EPOCHS)
         return Study(frequencies, weights, mass, articles, margins)
 
 

@@ -1,5 +1,6 @@
 """A linear model as one table: a text's scores are the sum of its features' rows."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Self
@@ -9,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..kernel import kernel
 from ..text.texts import Texts
-from ..text.vocabulary import UNKNOWN, Vocabulary, tally
+from ..text.vocabulary import UNKNOWN, Vocabulary, find, tally
 from .protocol import Explanation, Method
 
 BANDS = (110, 900)  # lengths that part phrases, paragraphs and articles
@@ -37,19 +38,17 @@ class Table(Method):
         )
 
     def score(self, texts: Texts) -> Floats:
-        features = texts.features
-        counted = tally(self.vocabulary.find(features.keys), features.offsets)
-        return _sum_rows(self.rows, self.factors, self.normalises, texts.spans, *counted)[0]
+        return self.explain(texts).scores
 
-    def explain(self, text: Texts) -> Explanation:
-        found = self.vocabulary.find(text.features.keys)
-        counts, distinct, offsets = tally(found, text.features.offsets)
-        scores, shares = _sum_rows(self.rows, self.factors, self.normalises, text.spans, counts, distinct, offsets)
+    def explain(self, texts: Texts) -> Explanation:
+        keys, spans, offsets = texts.features
+        scores, found, shares = sum_rows(keys, offsets, texts.spans, *self.arguments)
+        return Explanation(scores, functools.partial(_spread, self.rows, texts.spans, spans, offsets, found, shares))
 
-        def pulls(direction: Floats) -> Floats:
-            return _spread(self.rows, direction, len(text.symbols), text.features.spans, found, distinct, shares)
-
-        return Explanation(scores, pulls)
+    @functools.cached_property
+    def arguments(self) -> tuple[Ints, Floats | Ints, Floats, bool]:
+        """What `sum_rows` takes after the texts."""
+        return self.vocabulary.slots, self.rows, self.factors, self.normalises
 
 
 @kernel
@@ -58,45 +57,50 @@ def _band(length: int, bands: int) -> int:
 
 
 @kernel
-def _sum_rows(
-    rows: Floats | Ints, factors: Floats, normalises: bool, spans: Ints, counts: Ints, features: Ints, offsets: Ints
-) -> tuple[Floats, Floats]:
-    """The scores, and the multiple of its row that one occurrence of each feature added."""
-    scores, shares = np.zeros((len(spans), rows.shape[2])), np.empty(len(features))
+def sum_rows(
+    keys: Ints, offsets: Ints, spans: Ints, slots: Ints, rows: Floats | Ints, factors: Floats, normalises: bool
+) -> tuple[Floats, Ints, Floats]:
+    """The scores; then for each key, its row and the multiple of that row which it added."""
+    found = find(slots, keys)
+    counts, features, starts, entries = tally(found, offsets)
+    scores, shares = np.zeros((len(spans), rows.shape[2])), np.zeros(len(features) + 1)
     for text in range(len(spans)):
-        band, squares = _band(spans[text, 1] - spans[text, 0], len(rows)), 0.0
-        for index in range(offsets[text], offsets[text + 1]):
-            count = np.float64(counts[index])
+        squares = 0.0
+        for index in range(starts[text], starts[text + 1]):
+            count, feature = np.float64(counts[index]), np.uint32(features[index])
             amount = 1 + math.log(count) if normalises and count > 1 else count
-            weighted = amount * np.float64(factors[features[index], _WEIGHT])
+            weighted = amount * np.float64(factors[feature, _WEIGHT])
             squares += weighted * weighted
-            shares[index] = amount * np.float64(factors[features[index], _SCALE])
+            shares[index] = amount * np.float64(factors[feature, _SCALE])
         shrink = 1 / math.sqrt(squares) if normalises and squares > 0 else 1.0
-        for index in range(offsets[text], offsets[text + 1]):
-            share, feature = shares[index] * shrink, features[index]
-            for category in range(rows.shape[2]):
-                scores[text, category] += share * rows[band, feature, category]
+        sums, table = scores[text], rows[_band(spans[text, 1] - spans[text, 0], len(rows))]
+        for index in range(starts[text], starts[text + 1]):
+            share, feature = shares[index] * shrink, np.uint32(features[index])
+            for category in range(len(sums)):
+                sums[category] += share * table[feature, category]
             shares[index] = share / counts[index]
-    return scores, shares
+    return scores, found, shares[entries]
 
 
 @kernel
 def _spread(
-    rows: Floats | Ints, direction: Floats, length: int, spans: Ints, found: Ints, distinct: Ints, shares: Floats
+    rows: Floats | Ints, text_spans: Ints, spans: Ints, offsets: Ints, found: Ints, shares: Floats, directions: Floats
 ) -> Floats:
-    """Shares out what each feature adds along `direction` among the symbols that it covers."""
-    pulls, band, seen = np.zeros(length), _band(length, len(rows)), 0
-    added = {}
-    for index, feature in enumerate(found):
-        if feature == UNKNOWN:
-            continue
-        if seen < len(distinct) and feature == distinct[seen]:  # they are listed in the order first met
-            along = 0.0
-            for category in range(len(direction)):
-                along += direction[category] * rows[band, feature, category]
-            added[feature] = along * shares[seen]
-            seen += 1
-        pull = added[feature] / (spans[index, 1] - spans[index, 0])
-        for position in range(spans[index, 0], spans[index, 1]):
-            pulls[position] += pull
+    """Shares out what each feature adds along its text's direction among the symbols that it covers."""
+    pulls = np.zeros(text_spans[-1, 1])
+    for text, direction in enumerate(directions):
+        start, end = text_spans[text, 0], text_spans[text, 1]
+        table = rows[_band(end - start, len(rows))]
+        for index in range(offsets[text], offsets[text + 1]):
+            if found[index] != UNKNOWN:
+                along, feature = 0.0, np.uint32(found[index])
+                for category in range(len(direction)):
+                    along += direction[category] * table[feature, category]
+                pull = along * shares[index] / (spans[index, 1] - spans[index, 0])
+                pulls[np.uint32(spans[index, 0])] += pull
+                pulls[np.uint32(spans[index, 1])] -= pull
+        running = 0.0  # so far only the changes are marked
+        for position in range(start, end):
+            running += pulls[position]
+            pulls[position] = running
     return pulls

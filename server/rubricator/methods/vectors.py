@@ -108,8 +108,9 @@ class SumOfWords(Method):
     def score(self, texts: Texts) -> Floats:
         return self.head.score(unit(self.words.score(texts)))
 
-    def explain(self, text: Texts) -> Explanation:
-        vector, pulls, _ = self.words.explain(text)
+    def explain(self, texts: Texts) -> Explanation:
+        vectors, pulls, _ = self.words.explain(texts)
         assert pulls
-        towards = self.head.weights / max(float(np.linalg.norm(vector)), 1e-12)
-        return Explanation(self.head.score(unit(vector)), lambda direction: pulls(towards @ direction))
+        norms = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+        scores = self.head.score(unit(vectors))
+        return Explanation(scores, lambda directions: pulls(directions @ self.head.weights.T / norms))

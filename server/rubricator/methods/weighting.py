@@ -14,9 +14,11 @@ def inverse_frequencies(frequencies: Ints, articles: int) -> Floats:
 
 def weigh(counts: Sparse, weights: Floats) -> Sparse:
     """(1 + log count) times each feature's weight, with every row scaled to unit length."""
-    return type(counts)(
-        (_weigh(counts.data, counts.indices, counts.indptr, weights), counts.indices, counts.indptr), counts.shape
-    )
+    return with_values(counts, _weigh(counts.data, counts.indices, counts.indptr, weights))
+
+
+def with_values(matrix: Sparse, values: Floats) -> Sparse:
+    return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 @kernel

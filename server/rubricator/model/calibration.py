@@ -41,7 +41,7 @@ class Calibration:
         labels, lengths, is_paragraph = held_out.labels[:size], held_out.lengths[:size], held_out.is_paragraph[:size]
 
         trust = _fit_by_length(scores, labels, lengths)
-        probabilities = _softmax(scores, trust, np.column_stack((np.zeros_like(lengths), lengths)))[0]
+        probabilities = softmax(scores, trust, np.column_stack((np.zeros_like(lengths), lengths)))[0]
         right, stated = probabilities.argmax(axis=1) == labels, probabilities.max(axis=1)
         bars = [_confident_from(stated[each], right[each]) for each in (lengths < _SHORT, is_paragraph)]
         return cls(sources, trust, bars, float(right[is_paragraph].mean()) if is_paragraph.any() else None)
@@ -56,7 +56,7 @@ class Calibration:
 
     def apply(self, scores: Sequence[Floats], spans: Ints) -> tuple[Floats, Floats]:
         """Probabilities, and the trust placed in each source for each text."""
-        return _softmax(scores[0][:, :, None] if len(scores) == 1 else np.stack(scores, axis=2), self.trust, spans)
+        return softmax(scores[0][:, :, None] if len(scores) == 1 else np.stack(scores, axis=2), self.trust, spans)
 
 
 def _fit_by_length(scores: Floats, labels: Ints, lengths: Ints) -> Floats:
@@ -78,7 +78,7 @@ def _confident_from(probabilities: Floats, right: Flags) -> float:
 
 
 @kernel
-def _softmax(scores: Floats, trust: Floats, spans: Ints) -> tuple[Floats, Floats]:
+def softmax(scores: Floats, trust: Floats, spans: Ints) -> tuple[Floats, Floats]:
     texts, categories, sources = scores.shape
     probabilities, weights = np.zeros((texts, categories)), np.empty((texts, sources))
     for text in range(texts):
@@ -102,10 +102,11 @@ def _softmax(scores: Floats, trust: Floats, spans: Ints) -> tuple[Floats, Floats
 
 @kernel
 def against_rivals(probabilities: Floats, trust: Floats, source: int) -> Floats:
-    """For one text: how the log-odds of its best category move with each of a source's scores."""
-    best = probabilities[0].argmax()
-    direction: Floats = probabilities[0] + 1e-300
-    direction[best] = 0
-    direction *= -trust[0, source] / direction.sum()
-    direction[best] = trust[0, source]
-    return direction
+    """How the log-odds of each text's best category move with each of a source's scores."""
+    directions = probabilities + 1e-300
+    for text, direction in enumerate(directions):
+        best = direction.argmax()
+        direction[best] = 0
+        direction *= -trust[text, source] / direction.sum()
+        direction[best] = trust[text, source]
+    return directions

@@ -55,8 +55,8 @@ class Catalogue:
             for article, distance in shown[:_NEIGHBOURS]
         ]
 
-    def has_one_like(self, text: Texts) -> bool:
-        matches = self.archive.nearest(text, 0, np.ones(len(self.labels), np.bool_))
+    def has_one_like(self, texts: Texts, text: int) -> bool:
+        matches = self.archive.nearest(texts, text, np.ones(len(self.labels), np.bool_))
         return bool(matches.overlaps.max(initial=0) >= _ALIKE)
 
     def at(self, urls: Iterable[str]) -> Flags:

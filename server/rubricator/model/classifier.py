@@ -2,15 +2,21 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import LimitError
+from ..kernel import kernel
 from ..methods.protocol import Method
-from ..text.evidence import strongest_terms
+from ..methods.table import Table, sum_rows
+from ..text.accents import restore
+from ..text.alphabet import symbolise
+from ..text.evidence import Term, strongest_terms
+from ..text.features import extract
 from ..text.reader import Reader
-from ..text.texts import Texts, check_string
-from .answer import Answer, Evidence, Score
-from .calibration import Calibration, against_rivals
+from ..text.texts import Texts, check_string, encode
+from .answer import Answer, Evidence
+from .calibration import Calibration, against_rivals, softmax
 from .catalogue import Catalogue
 from .familiarity import UNFAMILIAR, Familiarity
 
@@ -39,29 +45,48 @@ class Classifier:
         return min(scorer.longest_text for scorer in self.scorers)
 
     def probabilities(self, batch: list[str]) -> Floats:
-        texts = self._read(batch)
+        self._check_lengths(batch)
+        if self._one_table:
+            return _from_one_table(*encode(batch), *self._one_table)
+        texts = self.reader.read(batch)
         scores = [scorer.score(texts) for scorer in self.scorers]
         probabilities = self.calibration.apply(scores, texts.spans)[0]
-        if self.foreign:
-            rows = [
-                row
-                for row, reason in enumerate(self.familiarity.objections(texts))
-                if self._hands_over(reason, batch[row])
-            ]
+        if self.foreign and (rows := self._assess(texts)[1]):
             probabilities[rows] = self.foreign.calibration.apply(scores[-1:], texts.spans)[0][rows]
         return probabilities
 
     def objections(self, batch: list[str]) -> list[str | None]:
-        return [self._route(self._read([text]))[1] for text in batch]
+        return self._assess(self.reader.read(batch))[0]
+
+    def answers(self, batch: list[str]) -> list[Answer]:
+        self._check_lengths(batch)
+        texts = self.reader.read(batch)
+        reasons, foreign_rows = self._assess(texts)
+        explanations = [scorer.explain(texts) for scorer in self.scorers]
+        probabilities, trust = self.calibration.apply([each.scores for each in explanations], texts.spans)
+        pulls = [
+            each.pulls(against_rivals(probabilities, trust, source))
+            for source, each in enumerate(explanations)
+            if each.pulls
+        ]
+        terms = strongest_terms(texts, sum(pulls[1:], pulls[0])) if pulls else [[]] * len(batch)
+        answers = list(map(self._compose, batch, texts.spans.tolist(), probabilities.tolist(), reasons, terms))
+
+        for answer, nearest in zip(answers, explanations[0].neighbours or (), strict=False):
+            answer["neighbours"] = [] if answer["reason"] else self.catalogue.neighbours(nearest, self.categories)
+        if self.foreign and foreign_rows:
+            for row, answer in zip(foreign_rows, self.foreign.answers([batch[i] for i in foreign_rows]), strict=True):
+                answers[row] = answer | {"method": self.name}
+        return answers
 
     def answer(self, text: str, context: str | None) -> Answer:
-        alone = self._answer(text)
+        [alone] = self.answers([check_string(text)])
         if not context or alone["confident"] or alone["reason"] not in (None, UNFAMILIAR):
             return alone
         start = check_string(context).find(text)
         if start < 0:  # the page's spacing differs, or the context leaves the text out
             context, start = f"{text} {context}", 0
-        answer = self._answer(context)
+        [answer] = self.answers([context])
         if answer["reason"]:
             return alone
         inside: list[Evidence] = [
@@ -72,47 +97,64 @@ class Classifier:
         answer["evidence"] = alone["evidence"] if alone["category"] == answer["category"] else inside
         return answer
 
-    def _read(self, batch: list[str]) -> Texts:
-        if (longest := max(map(len, batch))) > self.longest_text:
+    @functools.cached_property
+    def _one_table(self) -> tuple[Any, ...] | None:
+        table, *others = self.scorers
+        if others or not isinstance(table, Table):
+            return None
+        return self.reader.alphabet, *self.reader.speller.arguments, *table.arguments, self.calibration.trust
+
+    def _check_lengths(self, batch: list[str]) -> None:
+        if (longest := len(batch[-1])) > self.longest_text:  # a long text always ends its batch
             raise LimitError(f"A text has {longest:,} characters, and {self.name} takes at most {self.longest_text:,}.")
-        return self.reader.read(batch)
 
-    def _hands_over(self, reason: str | None, text: str) -> bool:
-        return reason == UNFAMILIAR and self.foreign is not None and self.scorers[-1].can_read(text)
+    def _assess(self, texts: Texts) -> tuple[list[str | None], list[int]]:
+        """Any reason not to name each text's category, and the texts in a foreign language that can still be read."""
+        reasons, foreign_rows = self.familiarity.objections(texts), []
+        for row, reason in enumerate(reasons):
+            if self.is_look_up and reason in (None, UNFAMILIAR):
+                reasons[row] = None if self.catalogue.has_one_like(texts, row) else _NO_QUESTION
+            elif reason == UNFAMILIAR and self.scorers[-1].can_read(texts.strings[row]):
+                reasons[row] = None
+                foreign_rows.append(row)
+        return reasons, foreign_rows
 
-    def _route(self, text: Texts) -> tuple["Classifier", str | None]:
-        """Who scores the text, and any reason not to name a category."""
-        [reason] = self.familiarity.objections(text)
-        if self.is_look_up and reason in (None, UNFAMILIAR):
-            return self, None if self.catalogue.has_one_like(text) else _NO_QUESTION
-        return (self.foreign, None) if self.foreign and self._hands_over(reason, text.strings[0]) else (self, reason)
-
-    def _answer(self, string: str) -> Answer:
-        text = self._read([check_string(string)])
-        judge, reason = self._route(text)
-        explanations = [scorer.explain(text) for scorer in judge.scorers]
-        probabilities, trust = judge.calibration.apply([each.scores for each in explanations], text.spans)
-
-        chances = probabilities[0].tolist()
+    def _compose(
+        self, text: str, span: list[int], chances: list[float], reason: str | None, terms: list[Term]
+    ) -> Answer:
         ranking = sorted(range(len(chances)), key=chances.__getitem__, reverse=True)
-        scores: list[Score] = [
-            {"category": self.categories[each], "probability": chances[each]}
-            for each in ranking[: _LOOK_UP_SCORES if self.is_look_up else None]
-        ]
-        pulls = [
-            each.pulls(against_rivals(probabilities, trust, source))
-            for source, each in enumerate(explanations)
-            if each.pulls and not reason
-        ]
-        terms = strongest_terms(text, sum(pulls[1:], pulls[0])) if pulls else ()
-        answer: Answer = {
-            "category": None if reason else scores[0]["category"],
-            "confident": not reason and judge.calibration.is_confident(chances[ranking[0]], len(text.symbols)),
+        names, best = self.categories, ranking[0]
+        if self.is_look_up:
+            del ranking[_LOOK_UP_SCORES:]
+        return {
+            "category": None if reason else names[best],
+            "confident": not reason and self.calibration.is_confident(chances[best], span[1] - span[0]),
             "reason": reason,
             "method": self.name,
-            "scores": scores,
-            "evidence": [{"text": string[a:b], "start": a, "end": b, "weight": weight} for a, b, weight in terms],
+            "scores": [{"category": names[each], "probability": chances[each]} for each in ranking],
+            "evidence": [] if reason else [{"text": text[a:b], "start": a, "end": b, "weight": w} for a, b, w in terms],
         }
-        if (neighbours := explanations[0].neighbours) is not None:
-            answer["neighbours"] = [] if reason else self.catalogue.neighbours(neighbours, self.categories)
-        return answer
+
+
+@kernel
+def _from_one_table(
+    utf32: bytes,
+    lengths: Ints,
+    alphabet: Ints,
+    least_share: float,
+    spelling_slots: Ints,
+    strengths: Floats,
+    accent_offsets: Ints,
+    accents: Ints,
+    slots: Ints,
+    rows: Floats | Ints,
+    factors: Floats,
+    normalises: bool,
+    trust: Floats,
+) -> Floats:
+    """The usual steps in one call: for a single paragraph, a call from Python costs more than the step it runs."""
+    symbols, _, spans = symbolise(alphabet, utf32, lengths)
+    restore(symbols, spans, least_share, spelling_slots, strengths, accent_offsets, accents)
+    keys, _, offsets = extract(symbols, spans)
+    scores = sum_rows(keys, offsets, spans, slots, rows, factors, normalises)[0]
+    return softmax(scores.reshape(len(scores), -1, 1), trust, spans)[0]

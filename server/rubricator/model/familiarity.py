@@ -1,6 +1,5 @@
 """Whether a text gives any ground for an answer: are its words the kind that the corpus uses?"""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -9,10 +8,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..kernel import kernel
-from ..methods.index import Index
-from ..text.features import GRAM, KIND_MASK, WORD
+from ..text.features import GRAM, KIND_MASK, WORD, is_kind
 from ..text.texts import Texts
-from ..text.vocabulary import UNKNOWN
+from ..text.vocabulary import UNKNOWN, Vocabulary
 
 EMPTY = "The text is empty."
 NO_WORDS = "The text has no words, only digits or punctuation."
@@ -27,24 +25,35 @@ _LEAST_PROBES = 100
 class Familiarity:
     """The measure is the mean log number of articles that hold each word."""
 
-    index: Index
+    vocabulary: Vocabulary
+    commonness: Floats
     least_short: float
     least_full: float
 
     @classmethod
-    def fit(cls, index: Index, probes: Iterable[Texts]) -> Self:
-        measures = np.concatenate([np.empty((0, 2)), *(_measure_texts(index, texts, 1) for texts in probes)])
+    def fit(cls, keys: Ints, frequencies: Ints, probes: Iterable[Texts]) -> Self:
+        is_word = is_kind(keys, WORD, GRAM)
+        vocabulary, frequencies = Vocabulary.of(keys[is_word]), frequencies[is_word].astype(np.float32)
+        without_own = np.log(frequencies)  # a probe's own article is one of those counted
+        measures = np.concatenate(
+            [np.empty((0, 2)), *(_measure_texts(vocabulary, without_own, each) for each in probes)]
+        )
         words, means = measures[measures[:, 0] > 0].T
 
         def least(sample: Floats) -> float:
             return float(np.quantile(sample, _DECLINED)) if len(sample) >= _LEAST_PROBES else 0.0
 
         full = least(means[(words >= _FULL * 2 // 3) & (words <= 2 * _FULL)]) or least(means)
-        return cls(index, min(least(means[(words >= _SHORT) & (words < _FULL * 2 // 3)]), full), full)
+        return cls(
+            vocabulary,
+            np.log1p(frequencies),
+            min(least(means[(words >= _SHORT) & (words < _FULL * 2 // 3)]), full),
+            full,
+        )
 
     def objections(self, texts: Texts) -> list[str | None]:
         """For each text, why it deserves no answer."""
-        measures = _measure_texts(self.index, texts, 0).tolist()
+        measures = _measure_texts(self.vocabulary, self.commonness, texts).tolist()
         return [self._objection(words, mean, text) for (words, mean), text in zip(measures, texts.strings, strict=True)]
 
     def _objection(self, words: float, mean: float, text: str) -> str | None:
@@ -55,23 +64,20 @@ class Familiarity:
         return UNFAMILIAR if mean <= least else None
 
 
-def _measure_texts(index: Index, texts: Texts, own: int) -> Floats:
+def _measure_texts(vocabulary: Vocabulary, commonness: Floats, texts: Texts) -> Floats:
     keys, _, offsets = texts.features
-    return _measure(keys, index.vocabulary.find(keys), offsets, index.frequencies, own)
+    return _measure(keys, vocabulary.find(keys), offsets, commonness)
 
 
 @kernel
-def _measure(keys: Ints, rows: Ints, offsets: Ints, frequencies: Ints, own: int) -> Floats:
-    """Each text's number of words and their mean. `own` is 1 where the text's own article is among those counted."""
+def _measure(keys: Ints, rows: Ints, offsets: Ints, commonness: Floats) -> Floats:
+    """Each text's number of words, and their mean."""
     measures = np.zeros((len(offsets) - 1, 2))
     for text in range(len(offsets) - 1):
-        words, counted, total = 0, 0, 0.0
+        words, grams, total = 0, 0, 0.0
         for feature in range(offsets[text], offsets[text + 1]):
-            kind = keys[feature] & KIND_MASK
-            if kind in (WORD, GRAM):
-                words += kind == WORD
-                counted += 1
-                if rows[feature] != UNKNOWN:
-                    total += math.log(1 + int(frequencies[rows[feature]]) - own)
-        measures[text, 0], measures[text, 1] = words, total / max(counted, 1)
+            words += int(keys[feature] & KIND_MASK == WORD)
+            grams += int(keys[feature] & KIND_MASK == GRAM)
+            total += np.float64(commonness[rows[feature]]) * (rows[feature] != UNKNOWN)
+        measures[text, 0], measures[text, 1] = words, total / max(words + grams, 1)
     return measures

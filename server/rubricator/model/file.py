@@ -50,7 +50,12 @@ def read_model(path: Path, classes: Mapping[str, type], *, mapped: bool) -> Any:
         problem = "is not a Rubricator model; `rubricator train` makes one" if path.exists() else "does not exist"
         raise ModelFileError(f"{path} {problem}.")
     with path.open("rb") as file:
-        data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if mapped else file.read())
+        # Writable, though never written, or Numba would compile every kernel a second time.
+        data = (
+            memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+            if mapped
+            else np.fromfile(file, np.uint8).data
+        )
     damaged = ModelFileError(f"{path} is cut short or has been altered; copy it again, or train it again.")
     try:
         _, version, digest = _PREAMBLE.unpack_from(data)

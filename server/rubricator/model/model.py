@@ -48,15 +48,14 @@ class Model:
     ) -> Answer:
         """One full answer. `context`, the paragraph around a short text, decides where the text alone is unsure."""
         answer = self._classifier(method).answer(text, context)
-        if self.corrections and (label := self.corrections.get(text_key(text))):
-            overrule(answer, label)
-        if compare:
-            others = (each for each in self._classifiers.values() if each.name != answer["method"] and not each.is_slow)
-            answer["others"] = [each.answer(text, context) for each in others]
-        return answer
+        return self._finish(answer, text, context, compare)
 
     def classify_many(self, texts: Iterable[str], method: str | None = None, *, compare: bool = False) -> list[Answer]:
-        return [self.classify(text, method, compare=compare) for text in _several(texts)]
+        classifier, answers = self._classifier(method), []
+        for batch in in_batches(_several(texts)):
+            found = classifier.answers(batch)
+            answers += [self._finish(answer, text, None, compare) for answer, text in zip(found, batch, strict=True)]
+        return answers
 
     def predict_proba(self, texts: Iterable[str], method: str | None = None) -> Floats:
         """A row for each text and a column for each of `categories`. It never declines."""
@@ -114,6 +113,14 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model of {len(self.categories)} categories: {', '.join(self.scorers)}>"
 
+    def _finish(self, answer: Answer, text: str, context: str | None, compare: bool) -> Answer:
+        if self.corrections and (label := self.corrections.get(text_key(text))):
+            overrule(answer, label)
+        if compare:
+            others = (each for each in self._classifiers.values() if each.name != answer["method"] and not each.is_slow)
+            answer["others"] = [each.answer(text, context) for each in others]
+        return answer
+
     def _classifier(self, method: str | None) -> Classifier:
         if classifier := self._classifiers.get(next(iter(self.scorers)) if method is None else method):
             return classifier
@@ -128,7 +135,7 @@ class Model:
             return Classifier(name, scorers, calibration, foreign, *shared)
 
         return {
-            name: build(name, build(ANY_LANGUAGE) if ANY_LANGUAGE in calibration.sources else None)
+            name: build(name, build(ANY_LANGUAGE) if ANY_LANGUAGE in calibration.sources[1:] else None)
             for name, calibration in self.calibrations.items()
         }
 

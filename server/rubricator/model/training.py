@@ -97,7 +97,7 @@ def train(
         lesson.reader,
         {name: each.method for name, each in trained.items()},
         {name: _calibrate(name, trained, lesson, is_look_up) for name in names},
-        Familiarity.fit(lesson.archive.index, lesson.reader.batches(probes.texts)),
+        Familiarity.fit(lesson.features.keys, lesson.frequencies, lesson.reader.batches(probes.texts)),
         Catalogue.of(articles, lesson.archive, labels),
         {fix.content: categories[label] for fix, label in zip(fixes, labels[len(articles) :], strict=True)},
     )

@@ -1,5 +1,7 @@
 """Puts accents back into text that was typed without them, so that every method reads it as the corpus spells it."""
 
+import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +12,7 @@ from ..kernel import kernel
 from .alphabet import ACCENT_SHIFT, KIND_BITS, LETTER, UNACCENTED
 from .features import PAIR, WORD, extract, is_kind
 from .texts import Texts
-from .vocabulary import UNKNOWN, Register, Vocabulary
+from .vocabulary import UNKNOWN, Register, Vocabulary, find
 
 _BARE = 0.25  # of the corpus's share of accents. Not zero: stripping marks leaves đ, and a name may keep its own.
 _LEAST_PAIRS = 3
@@ -33,58 +35,61 @@ class Speller:
     accents: Ints  # of each spelling's symbols
 
     @classmethod
-    def learn(cls, texts: Texts) -> Self:
-        least_share = _BARE * accent_share(texts)
-        accented = np.delete(texts.spans, _bare_texts(texts.symbols, texts.spans, least_share), axis=0)
-        keys, spans, _ = extract(texts.symbols, accented)
-        bare_keys = extract(texts.symbols & UNACCENTED, accented)[0]
-
-        places = np.flatnonzero(is_kind(keys, WORD, PAIR))
-        spellings = Register().enrol(keys[places])
-        counts = np.bincount(spellings)
-        examples = np.empty(len(counts), np.int64)
-        examples[spellings] = places
-
-        is_pair = is_kind(keys[examples], PAIR)
+    def learn(cls, batches: Iterable[Texts], usual_share: float) -> Self:
+        least_share = _BARE * usual_share
+        counts, bare_keys, lengths, accents = _spellings(batches, least_share)
+        is_pair = is_kind(bare_keys, PAIR)
         commonest_first = np.argsort(-counts, kind="stable")
         commonest_first = commonest_first[((counts >= _LEAST_PAIRS) | ~is_pair)[commonest_first]]
-        chosen = commonest_first[np.unique(bare_keys[examples[commonest_first]], return_index=True)[1]]
-
-        starts, ends = spans[examples[chosen]].T
+        chosen = commonest_first[np.unique(bare_keys[commonest_first], return_index=True)[1]]
         return cls(
             least_share,
-            Vocabulary.of(bare_keys[examples[chosen]]),
+            Vocabulary.of(bare_keys[chosen]),
             np.where(is_pair[chosen], counts[chosen], 1).astype(np.float32),
-            offsets_of(ends - starts).astype(np.int32),
-            (texts.symbols[ranges(starts, ends - starts)] >> ACCENT_SHIFT).astype(np.int8),
+            offsets_of(lengths[chosen]).astype(np.int32),
+            accents[ranges(offsets_of(lengths)[chosen], lengths[chosen])],
         )
 
-    def restore(self, texts: Texts) -> None:
-        bare = _bare_texts(texts.symbols, texts.spans, self.least_share)
-        if len(bare):
-            keys, spans, _ = extract(texts.symbols & UNACCENTED, texts.spans[bare])
-            _respell(texts.symbols, spans, self.vocabulary.find(keys), self.strengths, self.offsets, self.accents)
+    @classmethod
+    def idle(cls) -> Self:
+        """For a corpus without accents."""
+        nothing = np.empty(0, np.int64)
+        return cls(0.0, Vocabulary.of(nothing), np.empty(0, np.float32), np.zeros(1, np.int32), np.empty(0, np.int8))
+
+    @functools.cached_property
+    def arguments(self) -> tuple[float, Ints, Floats, Ints, Ints]:
+        """What `restore` takes after the texts."""
+        return self.least_share, self.vocabulary.slots, self.strengths, self.offsets, self.accents
+
+
+def _spellings(batches: Iterable[Texts], least_share: float) -> tuple[Ints, Ints, Ints, Ints]:
+    """Of each distinct word and pair: its count, its key without accents, its length and its accents."""
+    register, rows, bare_keys, lengths, accents = Register(), [], [], [], []
+    for texts in batches:
+        accented = np.delete(texts.spans, _bare_texts(texts.symbols, texts.spans, least_share), axis=0)
+        keys, spans, _ = extract(texts.symbols, accented)
+        places, known = np.flatnonzero(is_kind(keys, WORD, PAIR)), len(register)
+        rows.append(register.enrol(keys[places]))
+        # Rows are numbered as they are first met, so each new one raises the highest so far.
+        firsts = places[np.diff(np.maximum.accumulate(np.maximum(rows[-1], known - 1)), prepend=known - 1) > 0]
+        starts, ends = spans[firsts].T
+        bare_keys.append(extract(texts.symbols & UNACCENTED, accented)[0][firsts])
+        lengths.append(ends - starts)
+        accents.append((texts.symbols[ranges(starts, ends - starts)] >> ACCENT_SHIFT).astype(np.int8))
+    counts = np.bincount(np.concatenate(rows) + 1)[1:]  # less any that the register had no room for
+    return counts, np.concatenate(bare_keys), np.concatenate(lengths), np.concatenate(accents)
 
 
 @kernel
-def _bare_texts(symbols: Ints, spans: Ints, least_share: float) -> Ints:
-    bare = np.empty(len(spans), np.int64)
-    size = 0
-    for text in range(len(spans)):
-        letters = accents = 0
-        for symbol in symbols[spans[text, 0] : spans[text, 1]]:
-            letters += symbol & KIND_BITS == LETTER
-            accents += symbol > UNACCENTED
-        if accents < least_share * letters:
-            bare[size] = text
-            size += 1
-    return bare[:size]
-
-
-@kernel
-def _respell(symbols: Ints, spans: Ints, rows: Ints, strengths: Floats, offsets: Ints, accents: Ints) -> None:
+def restore(
+    symbols: Ints, text_spans: Ints, least_share: float, slots: Ints, strengths: Floats, offsets: Ints, accents: Ints
+) -> None:
+    bare = _bare_texts(symbols, text_spans, least_share)
+    if not len(bare):
+        return
+    keys, spans, _ = extract(symbols & np.int32(UNACCENTED), text_spans[bare])
     strongest = np.zeros(len(symbols), np.float32)
-    for feature, row in enumerate(rows):
+    for feature, row in enumerate(find(slots, keys)):
         start, end = spans[feature, 0], spans[feature, 1]
         if row == UNKNOWN or offsets[row + 1] - offsets[row] != end - start:
             continue
@@ -93,3 +98,18 @@ def _respell(symbols: Ints, spans: Ints, rows: Ints, strengths: Floats, offsets:
                 strongest[position] = strengths[row]
                 accent = np.int32(accents[offsets[row] + position - start])
                 symbols[position] = symbols[position] & UNACCENTED | accent << ACCENT_SHIFT
+
+
+@kernel
+def _bare_texts(symbols: Ints, spans: Ints, least_share: float) -> Ints:
+    bare = np.empty(len(spans), np.int64)
+    size = 0
+    for text in range(len(spans) if least_share else 0):
+        letters = accents = 0
+        for symbol in symbols[spans[text, 0] : spans[text, 1]]:
+            letters += symbol & KIND_BITS == LETTER
+            accents += symbol > UNACCENTED
+        if accents < least_share * letters:
+            bare[size] = text
+            size += 1
+    return bare[:size]

@@ -83,37 +83,51 @@ def symbolise(alphabet: Ints, utf32: bytes, lengths: Ints) -> tuple[Ints, Ints, 
     White space is collapsed, and every text ends in one space.
     """
     codes = np.frombuffer(utf32, np.int32)
-    room = len(codes) + len(lengths)
-    for code in codes:
-        if code < _TABLED and alphabet[code] & KIND_BITS == SEVERAL:
-            room += _LONGEST_RUN
-    symbols, origins = np.empty(room, np.int32), np.empty(room, np.int32)
     spans = np.empty((len(lengths), 2), np.int64)
+    room = len(codes) * 9 // 8 + len(lengths) + 2 * _LONGEST_RUN  # enough unless many characters expand
+    while True:
+        symbols, origins = np.empty(room, np.int32), np.empty(room, np.int32)
+        size = _fill(alphabet, codes, lengths, symbols, origins, spans)
+        if size >= 0:
+            return symbols[:size], origins, spans
+        room *= 3
+
+
+@kernel
+def _fill(alphabet: Ints, codes: Ints, lengths: Ints, symbols: Ints, origins: Ints, spans: Ints) -> int:
+    """The number of symbols, or -1 if they may not fit."""
     size = read = 0
     for text, length in enumerate(lengths):
         start, previous = size, SPACE
         for origin in range(length):
-            code = int(codes[read + origin])
-            symbol = int(alphabet[code]) if code < _TABLED else UNSPACED | code if code <= _LAST_IDEOGRAPH else IGNORED
-            run = 0
-            if symbol & KIND_BITS == SEVERAL:
-                run = symbol & LETTER_BITS
-                symbol = int(alphabet[run])
+            code = int(codes[np.uint32(read + origin)])
+            if code < _TABLED:
+                symbol = int(alphabet[np.uint32(code)])
+            else:
+                symbol = UNSPACED | code if code <= _LAST_IDEOGRAPH else IGNORED
+            if SPACE <= symbol & KIND_BITS <= SIGN:
+                # A repeated space is written and then overwritten, which is quicker than a branch.
+                symbols[np.uint32(size)], origins[np.uint32(size)] = symbol, origin
+                size += int((symbol ^ SPACE) | (previous ^ SPACE) != 0)
+                previous = symbol
+                continue
+            if size + _LONGEST_RUN + len(codes) - read - origin + len(lengths) - text > len(symbols):
+                return -1
+            run = symbol & LETTER_BITS if symbol & KIND_BITS == SEVERAL else 0
+            symbol = int(alphabet[run]) if run else symbol
             while symbol != IGNORED:
-                if symbol & KIND_BITS != ACCENT:
-                    if symbol != SPACE or previous != SPACE:
-                        symbols[size], origins[size], previous = symbol, origin, symbol
-                        size += 1
-                elif previous != SPACE:
-                    previous = (previous + (symbol & ACCENT_BITS)) & (ACCENT_BITS | UNACCENTED)
-                    symbols[size - 1] = previous
-                if run == 0:
-                    break
-                run += 1
-                symbol = int(alphabet[run])
+                if symbol & KIND_BITS == ACCENT:
+                    if previous != SPACE:
+                        previous = (previous + (symbol & ACCENT_BITS)) & (ACCENT_BITS | UNACCENTED)
+                        symbols[size - 1] = previous
+                elif symbol != SPACE or previous != SPACE:
+                    symbols[size], origins[size], previous = symbol, origin, symbol
+                    size += 1
+                run += int(run > 0)
+                symbol = int(alphabet[run]) if run else IGNORED
         if previous != SPACE or size == start:
             symbols[size], origins[size] = SPACE, length
             size += 1
         spans[text, 0], spans[text, 1] = start, size
         read += length
-    return symbols[:size], origins, spans
+    return size

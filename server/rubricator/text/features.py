@@ -32,7 +32,7 @@ class Features(NamedTuple):
 
 
 def is_kind(keys: Ints, *kinds: int) -> Flags:
-    return np.isin(np.arange(KIND_MASK + 1), kinds).take(keys & KIND_MASK)
+    return np.array([kind in kinds for kind in range(KIND_MASK + 1)]).take(keys & KIND_MASK)
 
 
 @kernel
@@ -52,7 +52,7 @@ def extract(symbols: Ints, text_spans: Ints) -> tuple[Ints, Ints, Ints]:
         end, stop = int(text_spans[text, 0]), int(text_spans[text, 1])
         previous = previous_start = previous_pair = unspaced_run = 0
         while end < stop:
-            start, kind = end, int(symbols[end]) & KIND_BITS
+            start, kind = end, int(symbols[np.uint32(end)]) & KIND_BITS
             if kind == SPACE:
                 end, unspaced_run = end + 1, 0
                 continue
@@ -60,11 +60,11 @@ def extract(symbols: Ints, text_spans: Ints) -> tuple[Ints, Ints, Ints]:
             # Accents count wherever they sit in a word, since writers differ on that: hoà, hòa.
             letters, accents, first_piece = 1, 0, size
             while True:
-                symbol = int(symbols[end])
+                symbol = int(symbols[np.uint32(end)])
                 letters = (letters * _MULTIPLIER + (symbol & UNACCENTED)) & _HASH_MASK
                 accents += symbol >> ACCENT_SHIFT
                 end += 1
-                following = int(symbols[end]) & KIND_BITS
+                following = int(symbols[np.uint32(end)]) & KIND_BITS
                 if not (LETTER <= kind <= DIGIT and LETTER <= following <= DIGIT):
                     break
                 if kind == LETTER and (end - start == _SHORT_PIECE or end - start == _LONG_PIECE):

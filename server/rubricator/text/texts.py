@@ -9,7 +9,7 @@ from ..errors import RubricatorError
 from .alphabet import symbolise
 from .features import Features, extract
 
-_BATCH_CHARACTERS = 100_000  # so that a batch's arrays stay in the processor's cache
+_BATCH_CHARACTERS = 16_000  # larger arrays leave the cache, and the allocator hands them back to the system
 _BATCH_TEXTS = 512
 
 
@@ -18,8 +18,7 @@ class Texts:
 
     def __init__(self, strings: Sequence[str], alphabet: Ints) -> None:
         self.strings = strings
-        utf32 = "".join(strings).encode("utf-32-le", "surrogatepass")
-        self.symbols, self.origins, self.spans = symbolise(alphabet, utf32, np.array(list(map(len, strings)), np.int64))
+        self.symbols, self.origins, self.spans = symbolise(alphabet, *encode(strings))
         self._features: Features | None = None
 
     def __len__(self) -> int:
@@ -35,6 +34,11 @@ class Texts:
         if self._features is None:
             self._features = Features(*extract(self.symbols, self.spans))
         return self._features
+
+
+def encode(strings: Sequence[str]) -> tuple[bytes, Ints]:
+    """Strings as `symbolise` takes them."""
+    return "".join(strings).encode("utf-32-le", "surrogatepass"), np.array(list(map(len, strings)), np.int64)
 
 
 def check_string(text: str) -> str:

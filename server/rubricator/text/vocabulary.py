@@ -14,6 +14,7 @@ _ROW_BITS = 63 - KEY_BITS
 MOST_ROWS = 1 << _ROW_BITS
 _EMPTY = -1
 _SLOTS_PER_KEY = 2
+_STEP = 100_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Vocabulary:
 
     def find(self, keys: Ints) -> Ints:
         """Each key's row, or UNKNOWN."""
-        return _find(self.slots, keys)
+        return find(self.slots, keys)
 
 
 class Register:
@@ -37,6 +38,9 @@ class Register:
 
     def __init__(self) -> None:
         self._slots, self._size = _empty_slots(0), 0
+
+    def __len__(self) -> int:
+        return self._size
 
     @property
     def keys(self) -> Ints:
@@ -47,7 +51,8 @@ class Register:
 
     def enrol(self, keys: Ints) -> Ints:
         parts = []
-        for part in np.array_split(keys, len(keys) // 100_000 + 1):  # most keys repeat, so make room in steps
+        for start in range(0, len(keys) or 1, _STEP):  # most keys repeat, so make room in steps
+            part = keys[start : start + _STEP]
             needed = self._size + len(part)
             if len(self._slots) < _SLOTS_PER_KEY * needed:
                 known, self._slots = self.keys, _empty_slots(2 * needed)
@@ -70,16 +75,22 @@ def _home(key: int, slots: int) -> int:
 def _probe(slots: Ints, key: int) -> int:
     """The slot that holds the key, or the empty one where it would go."""
     slot = _home(key, len(slots))
-    while slots[slot] != _EMPTY and slots[slot] >> _ROW_BITS != key:
+    while slots[np.uint32(slot)] != _EMPTY and slots[np.uint32(slot)] >> _ROW_BITS != key:
         slot = slot + 1 if slot + 1 < len(slots) else 0
     return slot
 
 
 @kernel
-def _find(slots: Ints, keys: Ints) -> Ints:
+def find(slots: Ints, keys: Ints) -> Ints:
+    # Fetching every key's first slot before looking at any lets the waits for memory overlap.
+    entries = np.empty(len(keys), np.int64)
+    for index in range(len(keys)):
+        entries[index] = slots[np.uint32(_home(int(keys[index]), len(slots)))]
     rows = np.empty(len(keys), np.int32)
     for index in range(len(keys)):
-        entry = slots[_probe(slots, int(keys[index]))]
+        entry = entries[index]
+        if (entry != _EMPTY) & (entry >> _ROW_BITS != keys[index]):
+            entry = slots[_probe(slots, int(keys[index]))]
         rows[index] = UNKNOWN if entry == _EMPTY else entry & MOST_ROWS - 1
     return rows
 
@@ -99,10 +110,10 @@ def _enrol(slots: Ints, keys: Ints, size: int) -> tuple[Ints, int]:
 
 
 @kernel
-def tally(rows: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:
-    """Counts each text's known rows. Gives the counts, rows and offsets of a CSR matrix."""
+def tally(rows: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """Counts each text's known rows: the counts, rows and offsets of a CSR matrix, and where each row was counted."""
     counts, distinct = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32)
-    starts = np.zeros(len(offsets), np.int64)
+    starts, entries = np.zeros(len(offsets), np.int64), np.full(len(rows), UNKNOWN, np.int32)
     room = 64
     for text in range(len(offsets) - 1):
         while room < 4 * (offsets[text + 1] - offsets[text]):
@@ -123,5 +134,6 @@ def tally(rows: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:
             else:
                 places[slot], distinct[size], counts[size] = size, row, 1
                 size += 1
+            entries[index] = places[slot]
         starts[text + 1] = size
-    return counts[:size], distinct[:size], starts
+    return counts[:size], distinct[:size], starts, entries

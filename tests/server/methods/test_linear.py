@@ -23,7 +23,7 @@ def test_weighting_is_scikit_learns_sublinear_tf_idf():
 def test_the_svm_converges_to_liblinears_answer():
     examples, labels = weigh(COUNTS, np.ones(30, np.float32)), np.arange(80) % 3
     theirs = LinearSVC(C=0.5, fit_intercept=False, tol=1e-8).fit(examples, labels).coef_.T
-    assert fit_margins([(examples, labels)], 3, 0.5, 60, 0) == pytest.approx(theirs, abs=1e-3)
+    assert fit_margins([(examples, labels)], 3, 0.5, 300) == pytest.approx(theirs, abs=1e-3)
 
 
 def test_trust_recovers_the_weights_that_made_the_labels():
@@ -36,4 +36,4 @@ def test_trust_recovers_the_weights_that_made_the_labels():
 def test_the_pulls_of_a_texts_symbols_add_up_to_its_margin(english, method):
     direction = np.array([1.0, -1, 0, 0, 0, 0])
     scores, pulls, _ = english.scorers[method].explain(english.reader.read([FOOTBALL * 2]))
-    assert pulls(direction).sum() == pytest.approx(scores[0] @ direction)
+    assert pulls(direction[None]).sum() == pytest.approx(scores[0] @ direction)

@@ -94,7 +94,7 @@ def test_other_files_are_named_as_such(tmp_path):
 def test_a_full_disk_leaves_the_previous_model(english_file, tmp_path):
     path = tmp_path / "model"
     path.write_bytes(english_file.read_bytes())
-    script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (900_000,) * 2); import rubricator.cli as c; c.main()"
+    script = "from resource import *; setrlimit(RLIMIT_FSIZE, (900_000,) * 2); import rubricator.cli as c; c.main()"
     command = [sys.executable, "-c", script, "train", ENGLISH, "-o", path]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (1, f"Error: {path}: File too large.\n")

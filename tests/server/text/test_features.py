@@ -75,6 +75,8 @@ def test_a_register_keeps_its_numbers_as_it_grows():
 @given(st.lists(st.lists(st.integers(-1, 300), max_size=100), max_size=5))
 def test_tally_behaves_like_a_counter(texts):
     offsets = np.cumsum([0, *map(len, texts)])
-    counts, rows, starts = tally(np.array([row for text in texts for row in text], np.int32), offsets)
+    flat = np.array([row for text in texts for row in text], np.int32)
+    counts, rows, starts, entries = tally(flat, offsets)
+    assert np.append(rows, UNKNOWN)[entries].tolist() == flat.tolist()
     for text, start, end in zip(texts, starts, starts[1:], strict=False):
         assert dict(zip(rows[start:end], counts[start:end], strict=True)) == Counter(r for r in text if r != UNKNOWN)
