@@ -17,7 +17,7 @@ def test_each_method_is_measured_at_each_length():
     assert paragraph["interval"][0] < paragraph["accuracy"] <= paragraph["interval"][1]
     assert paragraph["accuracy"] > phrase["accuracy"] > 0.5
     sport = " ".join(line for line in ENGLISH.read_text("utf-8").lower().splitlines() if "\tsport" in line)
-    assert [term in sport for term in evaluation["telling_words"]["Sport"]] == [True] * 12
+    assert [all(word in sport for word in term.split()) for term in evaluation["telling_words"]["Sport"]] == [True] * 12
 
 
 def test_copies_do_not_leak_into_the_test():

@@ -1,7 +1,6 @@
 import bz2
 import gzip
 import lzma
-import random
 
 import numpy as np
 import pytest
@@ -59,12 +58,11 @@ def test_answers_list_their_neighbours(method):
 
 
 def test_texts_longer_than_the_window_work_on_both_sides():
-    rare = " ".join(random.Random(0).choices(["zebra", "quartz", "mango", "fjord", "sphinx"], k=60))
     pairs = made_up([4, 4], words=12_000)
-    pairs[5] = (f"{rare} {pairs[5][0]}", "c001")
+    pairs[5] = (f"{FOOTBALL} {pairs[5][0]}", "c001")
     model = rubricator.train(pairs, methods="gzip")
     assert accuracy(model, made_up([2, 2], seed=1, words=30_000)) == 1
-    assert model.catalogue.archive.nearest(model.reader.read([rare]), 0, np.ones(8, bool)).overlaps[0] > 0.8
+    assert model.catalogue.archive.nearest(model.reader.read([FOOTBALL]), 0, np.ones(8, bool)).overlaps[0] > 0.8
 
 
 QUESTIONS = [
