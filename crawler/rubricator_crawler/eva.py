@@ -1,5 +1,7 @@
 """The Eva format: one article a line, eight fields between tabs, no quoting and no escapes."""
 
+from collections.abc import Sequence
+
 from .article import Article
 from .errors import RubricatorError
 
@@ -23,15 +25,19 @@ def format_row(article: Article) -> str:
 
 def parse_row(line: str) -> Article:
     cells = [cell.strip() for cell in line.split("\t", len(COLUMNS) - 1)]
-    if len(cells) < len(COLUMNS):
-        raise RowError(f"it has {len(cells)} of the {len(COLUMNS)} fields")
+    _check_length(cells)
     # A spreadsheet quotes the cells that hold quotes, the cells that hold commas, or every cell of text.
     all_quoted = '"' in cells[_PATH] and not _is_escaped(cells[_PATH]) and all(map(_is_as_if_quoted, cells))
     fields = [
         _unquote(cell) if _is_escaped(cell) or (_is_wrapped(cell) and (all_quoted or index == _PATH)) else cell
         for index, cell in enumerate(cells)
     ]
-    version, timestamp, url, path, title, image, keywords, content = fields
+    return parse_fields(fields)
+
+
+def parse_fields(fields: Sequence[str]) -> Article:
+    _check_length(fields)
+    version, timestamp, url, path, title, image, keywords, content = map(str.strip, fields[: len(COLUMNS)])
     categories = _split(path, "/")
     if not categories:
         raise RowError("it has no category")
@@ -41,6 +47,11 @@ def parse_row(line: str) -> Article:
 def space_before_formula(cell: str) -> str:
     """So that a spreadsheet keeps the cell as text."""
     return " " + cell if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def _check_length(fields: Sequence[str]) -> None:
+    if len(fields) < len(COLUMNS) or any(fields[len(COLUMNS) :]):
+        raise RowError(f"it has {len(fields)} of the {len(COLUMNS)} fields")
 
 
 def _format_field(text: str, *, is_path: bool) -> str:

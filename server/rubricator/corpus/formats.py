@@ -9,7 +9,7 @@ from rubricator_crawler import Article, eva
 
 from ..errors import CorpusError
 from .rows import Columns, Rows, Unusable, article_from
-from .tables import possible_headers, read_table
+from .tables import Header, possible_headers, read_table, records
 
 _HEAD = 50  # lines in which to look for a header
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S*)")
@@ -27,21 +27,16 @@ def read_rows(lines: Sequence[str], columns: Columns, source: str) -> Rows:
     if head[0].lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
         raise CorpusError(f"{source} is a web page or XML, not a corpus; `rubricator crawl` makes one from a site.")
 
-    headers = possible_headers(lines[:_HEAD])
-    eva_header = next(
-        (header.line for header in headers if header.delimiter == "\t" and _names_eva(header.names)), None
-    )
-    if eva_header is not None and columns == Columns():
-        return _read_each(lines, _eva_row, start=eva_header + 1)
-    if header := next((header for header in headers if columns.are_among(header.names)), None):
-        return read_table(lines, header, columns)
     if _most(head, _FASTTEXT_LABEL.search):
         return _read_each(lines, _fasttext_row)
-    wide = [line.split("\t") for line in head if line.count("\t") >= len(eva.COLUMNS) - 1]
-    if wide and not (_is_header(wide[0]) and not _is_header(wide[-1])):
+
+    headers = possible_headers(lines[:_HEAD])
+    if eva_start := _eva_start(headers, columns):
         if columns != Columns():
             raise CorpusError(f"{source} is in the Eva format, which has no named columns; choose with --fields.")
-        return _read_each(lines, _eva_row)
+        return _read_eva(lines, eva_start)
+    if header := next((header for header in headers if columns.are_among(header.names)), None):
+        return read_table(lines, header, columns)
     likeliest = max(
         headers, key=lambda header: (_is_header(header.names), len(header.names), -header.line), default=None
     )
@@ -67,6 +62,33 @@ def _names_eva(cells: Sequence[str]) -> bool:
     return len(names) >= len(eva.COLUMNS) and names[0] == "version" and names[3].startswith("categor")
 
 
+def _eva_start(headers: Sequence[Header], columns: Columns) -> Header | None:
+    """The line above the first Eva row, and the delimiter: a spreadsheet may have saved the tabs as commas."""
+    if named := next((header for header in headers if _names_eva(header.names)), None):
+        return named if columns == Columns() else None
+    for delimiter in "\t,;":
+        rows = [header.names for header in headers if header.delimiter == delimiter]
+        wide = [cells for cells in rows if len(cells) >= len(eva.COLUMNS)]
+        if not wide:
+            continue
+        version, timestamp = wide[0][:2]
+        if version.isdigit() and (delimiter == "\t" or (timestamp.isdigit() and len(wide[0]) == len(eva.COLUMNS))):
+            has_header = any(map(columns.are_among, rows[: rows.index(wide[0])]))
+        else:
+            names_columns = columns.are_among(wide[0]) or (_is_header(wide[0]) and not _is_header(wide[-1]))
+            has_header = names_columns or delimiter != "\t" or any(map(columns.are_among, rows))
+        if not has_header:
+            return Header(-1, delimiter, [])
+    return None
+
+
+def _read_eva(lines: Sequence[str], start: Header) -> Rows:
+    if start.delimiter == "\t":
+        return _read_each(lines, _eva_row, start.line + 1)
+    rows = ((number, cells or []) for number, cells in records(lines, start) if cells is None or any(cells))
+    return ((f"line {number}", _attempt(eva.parse_fields, cells)) for number, cells in rows)
+
+
 def _read_each(lines: Sequence[str], parse: Callable[[str], Article | Unusable | None], start: int = 0) -> Rows:
     for index in range(start, len(lines)):
         if lines[index].strip() and (row := parse(lines[index])):
@@ -76,8 +98,12 @@ def _read_each(lines: Sequence[str], parse: Callable[[str], Article | Unusable |
 def _eva_row(line: str) -> Article | Unusable | None:
     if _names_eva(line[:200].split("\t")):  # files joined with cat repeat their header
         return None
+    return _attempt(eva.parse_row, line)
+
+
+def _attempt(parse: Callable[[Any], Article], row: object) -> Article | Unusable:
     try:
-        return eva.parse_row(line)
+        return parse(row)
     except eva.RowError as error:
         return Unusable(str(error))
 

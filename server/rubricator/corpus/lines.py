@@ -58,7 +58,7 @@ def stream_lines(stream: Any, name: str, encoding: str | None = None) -> Iterato
                 line = line.removesuffix("\n")
                 if len(line) > LONGEST_LINE:
                     raise LimitError(f"Line {number} of {name} is past the limit of {LONGEST_LINE:,} characters.")
-                if "\0" in line or "\udcff" in line:
+                if "\udcff" in line or (number == 1 and line.count("\0") > len(line) / 4):  # UTF-16 is half NULs
                     raise CorpusError(
                         f"Line {number} of {name} is not {encoding.removesuffix('-sig').upper()} text: save the file"
                         " as UTF-8, or name its encoding with --encoding (cp1252 or utf-16-le, for example)."

@@ -20,16 +20,22 @@ class Header(NamedTuple):
 def possible_headers(lines: Sequence[str]) -> list[Header]:
     """Every way to read one of these lines as a header. A title may stand above the real one."""
     return [
-        Header(index, delimiter, next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True)))
+        Header(index, delimiter, _cells(line[:_LONGEST_HEADER], delimiter))
         for index, line in enumerate(lines)
         for delimiter in _DELIMITERS
         if line.strip()
     ]
 
 
+def _cells(line: str, delimiter: str) -> list[str]:
+    if delimiter == "\t":  # where a lone quote must not swallow the rest
+        return [cell.strip('"') for cell in line.split("\t")]
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
 def read_table(lines: Sequence[str], header: Header, columns: Columns) -> Rows:
     located = columns.locate(header.names)
-    for number, cells in _records(lines, header):
+    for number, cells in records(lines, header):
         place = f"line {number}"
         if cells is None:
             yield place, Unusable("a quote in it is not closed or not doubled")
@@ -39,7 +45,7 @@ def read_table(lines: Sequence[str], header: Header, columns: Columns) -> Rows:
             yield place, article_from(dict(reversed(list(zip(header.names, cells, strict=False)))), located)
 
 
-def _records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[str] | None]]:
+def records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[str] | None]]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     start = header.line + 1
     while start < len(lines):

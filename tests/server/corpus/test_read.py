@@ -37,7 +37,10 @@ FORMATS = {
     "eva from Excel": table([line.split("\t") for line in EVA.splitlines()], delimiter="\t").replace(
         "A third, plain text", '"A third, plain text"'
     ),
+    "eva saved as csv": table([line.split("\t") for line in EVA.splitlines()]),
+    "eva saved with semicolons": table([line.split("\t") for line in (EVA_HEADER + EVA).splitlines()], delimiter=";"),
     "csv": CSV,
+    "csv of eight columns": table([("id", *"abcde", "text", "label"), *((*"123456", *pair) for pair in PAIRS)]),
     "csv with a title": "Export, January\n,\n" + CSV,
     "csv with empty rows and columns": CSV.replace("\n", ",,\n") + ",,,\n",
     "csv with semicolons": "sep=;\n" + table([("category", "content"), *(pair[::-1] for pair in PAIRS)], delimiter=";"),
@@ -98,7 +101,7 @@ def test_python_takes_pairs_and_records():
         read_corpus([("one", float("nan"))])
 
 
-@pytest.mark.parametrize("odd", ['"', "\u2028", "\x85", "\f", "\t", "x" * 1_000_000], ids=range(6))
+@pytest.mark.parametrize("odd", ['"', "\u2028", "\x85", "\f", "\t", "\0", "x" * 1_000_000], ids=range(7))
 def test_odd_characters_never_join_or_split_eva_rows(read, odd):
     assert read(f'1\t0\t\ta\t\t\t\tone{odd}two\n1\t0\t\tb\t\t\t\t"three\n') == [(f"one{odd}two", "a"), ('"three', "b")]
 
@@ -106,6 +109,16 @@ def test_odd_characters_never_join_or_split_eva_rows(read, odd):
 def test_a_csv_cell_may_be_long_or_span_lines_and_a_slash_is_text(read):
     pairs = [("x" * 1_000_000, "AC/DC"), ("two\nlines", "1.0")]
     assert read(table([("text", "label"), *pairs])) == pairs
+
+
+def test_words_in_a_row_are_not_taken_for_a_header(read):
+    assert read("1\t0\t\ta\t\t\tfilm,review,topic,x\tone\n") == [("film, review, topic, x one", "a")]
+    assert read("__label__a see, text, label, more\n") == [("see, text, label, more", "a")]
+
+
+def test_eight_unusual_columns_are_not_taken_for_eva(read):
+    with pytest.raises(CorpusError, match="--text-column"):
+        read(table([("id", "#", *"abcdef"), [*"1234567", "Some text."]]))
 
 
 def test_json_numbers_stay_as_typed(read):
