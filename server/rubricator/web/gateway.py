@@ -53,13 +53,16 @@ class Gateway:
             protocol.write_bytes(*reply)
 
     async def _gather(self, environ: dict[str, Any], protocol: Any, body: bytearray) -> None:
-        if int(environ.get("CONTENT_LENGTH", 0)) > BODY_BYTES:
+        declared = int(environ.get("CONTENT_LENGTH", -1))
+        if declared > BODY_BYTES:
             raise body_too_large()
         try:
             async with asyncio.timeout(UPLOAD_SECONDS):
                 async for chunk in protocol.reader():
                     body += chunk
                     self._held += len(chunk)
+                    if len(body) == declared:
+                        break  # spares waiting to be told that it has ended
                     if len(body) > BODY_BYTES:
                         raise body_too_large()
                     if len(body) > _SMALL_BYTES and self._held > _HELD_BYTES:
