@@ -1,5 +1,6 @@
 """Crawls and trains, then trains again whenever the corpus or the corrections change. It runs in its own process."""
 
+import dataclasses
 import os
 import time
 from contextlib import suppress
@@ -97,7 +98,8 @@ class Keeper:
                 **self._source.training,
             )
             if is_corpus_unchanged():
-                model.save(self._source.model)
+                # Workers apply the corrections to their exact texts, so that withdrawing one works at once.
+                dataclasses.replace(model, corrections={}).save(self._source.model)
                 self._stamp.write_text(inputs)
                 self._ended_in_newline = _ends_in_newline(self._corpus)
             problem = ""

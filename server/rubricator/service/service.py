@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NotRequired, cast
 
 from rubricator.corpus.corrections import append_correction, read_corrections, text_key
-from rubricator.model.answer import Answer, Score
+from rubricator.model.answer import Answer, overrule
 from rubricator.model.model import Model
 from rubricator_crawler import RubricatorError
 
@@ -22,7 +22,6 @@ class NotReadyError(RubricatorError):
 
 
 class ServedAnswer(Answer):
-    corrected: NotRequired[bool]
     sample: NotRequired[bool]
     title: NotRequired[str]  # of the page, when a URL was classified
 
@@ -77,10 +76,7 @@ class Service:
         served = cast(ServedAnswer, answer)
         corrections = self.corrections
         if corrections and (label := corrections.get(text_key(text))) in model.categories:
-            names = sorted(model.categories, key=lambda name: name != label)
-            scores = [Score(category=name, probability=float(name == label)) for name in names]
-            served |= {"category": label, "confident": True, "reason": None, "scores": scores, "evidence": []}
-            served["corrected"] = True
+            overrule(served, str(label))
         if self.source.is_sample:
             served["sample"] = True
         return served

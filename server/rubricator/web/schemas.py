@@ -9,7 +9,7 @@ from rubricator.model.answer import Description, Recommendation
 from rubricator.service.service import ServedAnswer
 
 BODY_BYTES = 16 * 2**20
-TEXT_CHARACTERS = 200_000
+TEXT_CHARACTERS = 1_000_000
 BATCH_TEXTS = 1000
 SLOW_BATCH_TEXTS = 20
 EVENTS = 1000
