@@ -54,8 +54,9 @@ class Blend(Table):
             by_trait = [with_values(values, values.data * trait[values.indices]) for trait in scorers.traits]
             scores[held_out] = np.stack([part @ table for table in scorers.tables for part in by_trait], axis=2)
 
+        labels = lesson.labels[lesson.probes.articles]
         bands = np.digitize(lesson.probe_lengths, BANDS)
-        trusts = _trust_by_band(scores, lesson.labels[lesson.probes.articles], bands)
+        trusts = _trust_by_band(scores, labels, bands, lesson.boosts[labels])
         scorers = _scorers(examples, examples.study(lesson.everything))
         table = cls.of_weighted(examples.keys, scorers.weights, [scorers.fold(trust) for trust in trusts])
         return Trained(table, np.einsum("tcs,ts->tc", scores, trusts[bands]))
@@ -63,7 +64,7 @@ class Blend(Table):
 
 def _scorers(examples: Examples, study: Study) -> Scorers:
     lesson, mass = examples.lesson, study.mass
-    of_articles = fit_margins([study.articles], lesson.categories, _ARTICLE_COST, _ARTICLE_EPOCHS)
+    of_articles = fit_margins([study.articles], _ARTICLE_COST * lesson.boosts, _ARTICLE_EPOCHS)
     elsewhere = np.maximum(mass.sum(axis=1, keepdims=True) - mass, 0)
     complement = -log_likelihoods(elsewhere, _COMPLEMENT_SMOOTHING)
     multinomial = log_likelihoods(mass, _SMOOTHING)
@@ -72,7 +73,7 @@ def _scorers(examples: Examples, study: Study) -> Scorers:
     return Scorers(study.weights, [study.margins, of_articles, complement, multinomial], traits)
 
 
-def _trust_by_band(scores: Floats, labels: Ints, bands: Ints) -> Floats:
-    overall = fit_trust(scores, labels, _USUAL_TRUST.ravel(), _STIFFNESS)
+def _trust_by_band(scores: Floats, labels: Ints, bands: Ints, counts: Floats) -> Floats:
+    overall = fit_trust(scores, labels, _USUAL_TRUST.ravel(), _STIFFNESS, counts)
     members = [bands == band for band in range(len(BANDS) + 1)]
-    return np.array([fit_trust(scores[each], labels[each], overall, _BAND_STIFFNESS) for each in members])
+    return np.array([fit_trust(scores[each], labels[each], overall, _BAND_STIFFNESS, counts[each]) for each in members])

@@ -18,6 +18,7 @@ from .settings import Settings
 
 Progress = Callable[[str, int, int], None]  # the stage, steps done, steps in all
 
+_RARE = 0.15  # of the largest category
 _MOST_CELLS = 24_000_000  # features times categories in one table
 
 
@@ -48,6 +49,13 @@ class Lesson:
     @property
     def everything(self) -> Flags:
         return np.ones(len(self.texts), np.bool_)
+
+    @functools.cached_property
+    def boosts(self) -> Floats:
+        """For each category, how much more its articles count, so that a rare one is not simply never answered."""
+        sizes = np.bincount(self.labels)
+        boosts: Floats = np.maximum(_RARE * sizes.max() / sizes, 1)
+        return boosts
 
     @functools.cached_property
     def features(self) -> Selection:

@@ -9,16 +9,19 @@ from ..arrays import Floats, Ints, Sparse
 from ..kernel import kernel
 
 
-def fit_margins(parts: list[tuple[Sparse, Ints]], categories: int, cost: float, epochs: int) -> Floats:
+def fit_margins(parts: list[tuple[Sparse, Ints]], costs: Floats, epochs: int) -> Floats:
     """Weights, features by categories, from sets of examples with their labels. There is no intercept.
+
+    `costs` is C for the examples of each category.
 
     The examples must come in a random order. They are read in that order, which is far quicker than jumping about.
     """
+    categories = len(costs)
     weights = np.zeros((parts[0][0].shape[1], categories), np.float32)
     duals = [np.zeros((len(labels), categories), np.float32) for _, labels in parts]
     for _ in range(epochs):
         for (examples, labels), dual in zip(parts, duals, strict=True):
-            _descend(weights, dual, examples.data, examples.indices, examples.indptr, labels, 0.5 / cost)
+            _descend(weights, dual, examples.data, examples.indices, examples.indptr, labels, 0.5 / costs)
     return weights
 
 
@@ -30,14 +33,14 @@ def _descend(
     features: Ints,
     offsets: Ints,
     labels: Ints,
-    ridge: float,
+    ridges: Floats,
 ) -> None:
     categories = weights.shape[1]
     margins, steps = np.empty(categories, np.float32), np.empty(categories, np.float32)
     moved = np.empty(categories, np.uint32)
     for example in range(len(labels)):
         margins[:] = 0
-        curvature = ridge
+        curvature = ridge = ridges[labels[example]]
         for index in range(offsets[example], offsets[example + 1]):
             value, feature = values[np.uint32(index)], np.uint32(features[np.uint32(index)])
             curvature += value * value

@@ -52,7 +52,11 @@ class Pretrained(Method):
     def can_read(self, text: str) -> bool:
         """Its tokenizer cuts mashed keys into far smaller pieces than any language in Latin letters that it knows."""
         words = " ".join(word for word in plain_form(text[: 2 * _PART]).split() if any(map(str.isalpha, word)))
-        pieces = [piece for piece in _load(self.encoder).tokenizer.tokenize(words) if any(map(str.isalpha, piece))]
+        pieces = [
+            piece
+            for piece in _load(self.encoder).tokenizer.tokenize(words, verbose=False)
+            if any(map(str.isalpha, piece))
+        ]
         return not words.isascii() or sum(map(str.isalpha, words)) >= _LETTERS_A_PIECE * len(pieces)
 
 

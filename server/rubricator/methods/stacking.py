@@ -7,15 +7,17 @@ from ..arrays import Floats, Ints
 _MOST_STEPS = 40
 
 
-def fit_trust(scores: Floats, labels: Ints, prior: Floats, stiffness: Floats | float) -> Floats:
+def fit_trust(scores: Floats, labels: Ints, prior: Floats, stiffness: float, counts: Floats | None = None) -> Floats:
     """The weights that make `softmax(scores @ weights)` likeliest, for scores of texts by categories by scorers.
 
     `stiffness` pulls them towards `prior` about as hard as that many texts would, whatever each scorer's scale.
+    `counts` says how many times each text counts.
     """
     if not len(labels):
         return prior
     scores = scores - scores.mean(axis=1, keepdims=True)
-    flat, chosen = scores.reshape(-1, len(prior)), scores[np.arange(len(labels)), labels].sum(axis=0)
+    counts = np.ones(len(labels)) if counts is None else counts
+    flat, chosen = scores.reshape(-1, len(prior)), counts @ scores[np.arange(len(labels)), labels]
     precision = 0.1 * stiffness * np.mean(flat**2, axis=0) + 1e-9
 
     def assess(weights: Floats) -> tuple[float, Floats]:
@@ -23,15 +25,16 @@ def fit_trust(scores: Floats, labels: Ints, prior: Floats, stiffness: Floats | f
         peaks = logits.max(axis=1, keepdims=True)
         odds = np.exp(logits - peaks)
         sums = odds.sum(axis=1, keepdims=True)
-        loss = np.sum(peaks + np.log(sums)) - chosen @ weights + precision @ (weights - prior) ** 2 / 2
+        loss = counts @ (peaks + np.log(sums))[:, 0] - chosen @ weights + precision @ (weights - prior) ** 2 / 2
         return loss, odds / sums
 
     weights = np.zeros(len(prior))  # Newton's method is safest from where nothing is certain
     loss, probabilities = assess(weights)
     for _ in range(_MOST_STEPS):
         expected = np.einsum("tc,tcs->ts", probabilities, scores)
-        gradient = expected.sum(axis=0) - chosen + precision * (weights - prior)
-        hessian = (flat * probabilities.reshape(-1, 1)).T @ flat - expected.T @ expected + np.diag(precision)
+        gradient = counts @ expected - chosen + precision * (weights - prior)
+        weighted = flat * (probabilities * counts[:, None]).reshape(-1, 1)
+        hessian = weighted.T @ flat - expected.T * counts @ expected + np.diag(precision)
         step = np.linalg.lstsq(hessian, gradient)[0]
         if gradient @ step < 1e-4:
             break

@@ -68,7 +68,7 @@ class Examples:
         articles = weigh(counts, weights), labels
         kept = learned[self.sources]
         passages = weigh(self.windows[kept], weights), lesson.labels[self.sources[kept]]
-        margins = fit_margins([articles, passages], lesson.categories, _COST, _EPOCHS)
+        margins = fit_margins([articles, passages], _COST * lesson.boosts, _EPOCHS)
         return Study(frequencies, weights, mass, articles, margins)
 
 

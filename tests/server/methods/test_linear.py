@@ -23,7 +23,7 @@ def test_weighting_is_scikit_learns_sublinear_tf_idf():
 def test_the_svm_converges_to_liblinears_answer():
     examples, labels = weigh(COUNTS, np.ones(30, np.float32)), np.arange(80) % 3
     theirs = LinearSVC(C=0.5, fit_intercept=False, tol=1e-8).fit(examples, labels).coef_.T
-    assert fit_margins([(examples, labels)], 3, 0.5, 300) == pytest.approx(theirs, abs=1e-3)
+    assert fit_margins([(examples, labels)], np.full(3, 0.5), 300) == pytest.approx(theirs, abs=1e-3)
 
 
 def test_trust_recovers_the_weights_that_made_the_labels():

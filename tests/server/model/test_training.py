@@ -6,6 +6,7 @@ import pytest
 
 import rubricator
 from rubricator.corpus.corrections import append_correction
+from rubricator.corpus.read import read_corpus
 from rubricator.errors import CorpusError, LimitError
 from rubricator_crawler import Article
 from tests.server.corpora import ENGLISH, FOOTBALL, accuracy, made_up
@@ -38,6 +39,14 @@ def test_any_script(script):
     assert [accuracy(model, tests, method) >= 0.9 for method in model.methods] == [True] * 3
     assert model.classify(tests[0][0])["evidence"]
     assert model.classify(FOOTBALL)["category"] is None
+
+
+def test_a_category_a_hundred_times_rarer_is_still_answered(real_data):
+    articles = read_corpus(real_data / "corpora/bbc/train.tsv.gz")
+    common, rare = ([each for each in articles if each.categories == (name,)] for name in ("business", "sport"))
+    model = rubricator.train(common[:300] + rare[:3])
+    for held_out in (common[300:], rare[3:]):
+        assert accuracy(model, [(each.content, each.categories[0]) for each in held_out]) > 0.7
 
 
 def test_depth_chooses_the_levels_of_the_label():
