@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .lesson import Lesson
 
 _DOUBT = 0.02  # the share of the vote that a category has before any is cast
-_MOST_PROBES = 700
+_MOST_PROBES = 600
 
 
 @dataclass(frozen=True)

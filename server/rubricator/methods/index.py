@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Flags, Floats, Ints, Sparse, offsets_of
 from ..kernel import kernel
 from ..text.vocabulary import Vocabulary, tally
-from .weighting import inverse_frequencies, weigh
+from .weighting import frequencies_in, inverse_frequencies, weigh
 
 _MOST_POSTINGS = 300  # a word keeps the texts it matters most to, so a query costs about the same at any corpus size
 _MOST_WORDS = 100  # of a query
@@ -25,7 +25,7 @@ class Index:
 
     @classmethod
     def build(cls, keys: Ints, counts: Sparse) -> Self:
-        frequencies = np.bincount(counts.indices, minlength=len(keys)).astype(np.int32)
+        frequencies = frequencies_in(counts)
         by_word = weigh(counts, inverse_frequencies(frequencies, counts.shape[0])).tocsc()
         kept = np.ones(by_word.nnz, np.bool_)
         for word in np.flatnonzero(frequencies > _MOST_POSTINGS):

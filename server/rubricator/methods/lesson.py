@@ -15,10 +15,11 @@ from ..text.vocabulary import Register, Vocabulary, tally
 from .archive import Archive
 from .probes import Probes
 from .settings import Settings
+from .weighting import frequencies_in
 
 Progress = Callable[[str, int, int], None]  # the stage, steps done, steps in all
 
-_RARE = 0.15  # of the largest category
+_RARE = 0.12  # of the largest category
 _MOST_CELLS = 24_000_000  # features times categories in one table
 
 
@@ -54,7 +55,7 @@ class Lesson:
     def boosts(self) -> Floats:
         """For each category, how much more its articles count, so that a rare one is not simply never answered."""
         sizes = np.bincount(self.labels)
-        boosts: Floats = np.maximum(_RARE * sizes.max() / sizes, 1)
+        boosts: Floats = np.maximum(_RARE * sizes.max() / sizes, 1) ** 1.5  # next to none until it is very rare
         return boosts
 
     @functools.cached_property
@@ -68,7 +69,7 @@ class Lesson:
     @functools.cached_property
     def frequencies(self) -> Ints:
         """How many articles hold each feature."""
-        return np.bincount(self.features.counts.indices, minlength=len(self.features.keys))
+        return frequencies_in(self.features.counts)
 
     @functools.cached_property
     def probe_lengths(self) -> Ints:
@@ -118,7 +119,8 @@ class Lesson:
     def sum_by_category(self, counts: Sparse, labels: Ints) -> Floats:
         """Features by categories."""
         members = sparse.csr_array(
-            (np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))), (self.categories, len(labels))
+            (np.ones(len(labels), np.float32), (labels, np.arange(len(labels), dtype=np.int32))),
+            (self.categories, len(labels)),
         )
         sums: Floats = (members @ counts).T.toarray(order="C")
         return sums

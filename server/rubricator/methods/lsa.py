@@ -6,7 +6,7 @@ import numpy as np
 
 from .protocol import Trained
 from .vectors import SumOfWords
-from .weighting import inverse_frequencies, weigh
+from .weighting import frequencies_in, inverse_frequencies, weigh
 
 if TYPE_CHECKING:
     from .lesson import Lesson
@@ -21,7 +21,7 @@ class LatentSemantics(SumOfWords):
         from sklearn.utils.extmath import randomized_svd
 
         keys, counts, _ = lesson.select(True, _MOST_FEATURES)
-        weights = inverse_frequencies(np.bincount(counts.indices, minlength=len(keys)), counts.shape[0])
+        weights = inverse_frequencies(frequencies_in(counts), counts.shape[0])
         dimensions = min(_DIMENSIONS, *counts.shape)
         directions = randomized_svd(weigh(counts, weights), dimensions, n_iter=3, random_state=lesson.settings.seed)[2]
         return cls.from_vectors(lesson, keys, weights, np.ascontiguousarray(directions.T))

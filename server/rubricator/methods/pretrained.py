@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _PART, _MOST_PARTS = 450, 3  # the encoder reads about this many characters at a time
 _MOST_PASSAGES, _MOST_PROBES = 5000, 1500  # it manages tens of them a second
-_STRENGTH = 4.0
+_STRENGTH = 2.0
 _LETTERS_A_PIECE = 2.4
 
 

@@ -9,7 +9,7 @@ from ..text.passages import windows
 from .margins import fit_margins
 from .protocol import Trained
 from .table import Table
-from .weighting import inverse_frequencies, weigh
+from .weighting import frequencies_in, inverse_frequencies, weigh
 
 if TYPE_CHECKING:
     from .lesson import Lesson
@@ -54,7 +54,7 @@ class Examples:
         lesson = self.lesson
         chosen = self.order[learned[self.order]]
         counts, labels = self.articles[chosen], lesson.labels[chosen]
-        frequencies = np.bincount(counts.indices, minlength=len(self.keys))
+        frequencies = frequencies_in(counts)
         rarities = inverse_frequencies(frequencies, len(labels)) * (frequencies >= self.least_articles)
         mass = lesson.sum_by_category(weigh(counts, rarities), labels)
 

@@ -12,6 +12,7 @@ from ..kernel import kernel
 from ..text.texts import Texts
 from ..text.vocabulary import UNKNOWN, Vocabulary, find, tally
 from .protocol import Explanation, Method
+from .weighting import damped
 
 BANDS = (110, 900)  # lengths that part phrases, paragraphs and articles
 _WEIGHT, _SCALE = 0, 1
@@ -66,15 +67,15 @@ def sum_rows(
     scores, shares = np.zeros((len(spans), rows.shape[2])), np.zeros(len(features) + 1)
     for text in range(len(spans)):
         squares = 0.0
-        for index in range(starts[text], starts[text + 1]):
-            count, feature = np.float64(counts[index]), np.uint32(features[index])
-            amount = 1 + math.log(count) if normalises and count > 1 else count
+        for index in range(np.uint32(starts[text]), np.uint32(starts[text + 1])):
+            count, feature = int(counts[index]), np.uint32(features[index])
+            amount = damped(count) if normalises else float(count)
             weighted = amount * np.float64(factors[feature, _WEIGHT])
             squares += weighted * weighted
             shares[index] = amount * np.float64(factors[feature, _SCALE])
         shrink = 1 / math.sqrt(squares) if normalises and squares > 0 else 1.0
         sums, table = scores[text], rows[_band(spans[text, 1] - spans[text, 0], len(rows))]
-        for index in range(starts[text], starts[text + 1]):
+        for index in range(np.uint32(starts[text]), np.uint32(starts[text + 1])):
             share, feature = shares[index] * shrink, np.uint32(features[index])
             for category in range(len(sums)):
                 sums[category] += share * table[feature, category]

@@ -7,6 +7,15 @@ import numpy as np
 from ..arrays import Floats, Ints, Sparse
 from ..kernel import kernel
 
+_DAMPED = 1 + np.log(np.arange(1.0, 65))  # looking up is quicker than deciding whether a logarithm is needed
+
+
+def frequencies_in(counts: Sparse) -> Ints:
+    """How many rows hold each feature."""
+    frequencies = np.zeros(counts.shape[1], np.int32)
+    _add_ones(frequencies, counts.indices)  # np.bincount would first copy them all at twice the width
+    return frequencies
+
 
 def inverse_frequencies(frequencies: Ints, articles: int) -> Floats:
     return (np.log((1 + articles) / (1 + frequencies)) + 1).astype(np.float32)
@@ -22,12 +31,25 @@ def with_values(matrix: Sparse, values: Floats) -> Sparse:
 
 
 @kernel
+def damped(count: int) -> float:
+    return float(_DAMPED[np.uint32(count - 1)]) if count <= len(_DAMPED) else 1 + math.log(count)
+
+
+@kernel
 def _weigh(counts: Floats, features: Ints, offsets: Ints, weights: Floats) -> Floats:
     values = np.empty(len(counts), np.float32)
     for row in range(len(offsets) - 1):
-        squares = 1e-30
-        for index in range(offsets[row], offsets[row + 1]):
-            values[index] = (1 + math.log(counts[index]) if counts[index] > 1 else 1) * weights[features[index]]
-            squares += values[index] * values[index]
-        values[offsets[row] : offsets[row + 1]] /= math.sqrt(squares)
+        squares, start, end = 1e-30, np.uint32(offsets[row]), np.uint32(offsets[row + 1])
+        for index in range(start, end):
+            values[index] = value = damped(int(counts[index])) * weights[np.uint32(features[index])]
+            squares += value * value
+        shrink = np.float32(1 / math.sqrt(squares))
+        for index in range(start, end):
+            values[index] *= shrink
     return values
+
+
+@kernel
+def _add_ones(totals: Ints, places: Ints) -> None:
+    for place in places:
+        totals[place] += 1

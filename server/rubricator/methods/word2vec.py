@@ -9,7 +9,7 @@ from ..text.features import WORD, is_kind
 from ..text.vocabulary import UNKNOWN, Vocabulary
 from .protocol import Trained
 from .vectors import SumOfWords
-from .weighting import inverse_frequencies, weigh
+from .weighting import frequencies_in, inverse_frequencies, weigh
 
 if TYPE_CHECKING:
     from .lesson import Lesson
@@ -52,7 +52,7 @@ class WordVectors(SumOfWords):
         ).wv
         vectors = np.zeros((len(keys), _DIMENSIONS), np.float32)
         vectors[learned.index_to_key] = learned.vectors
-        weights = inverse_frequencies(np.bincount(counts.indices, minlength=len(keys)), counts.shape[0])
+        weights = inverse_frequencies(frequencies_in(counts), counts.shape[0])
         # Less the corpus's mean, or every long text would come out near that mean.
         usage = weigh(counts, weights).sum(axis=0)
         vectors -= usage @ vectors / usage.sum()

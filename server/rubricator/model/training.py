@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from rubricator_crawler import Article
 
@@ -87,16 +88,18 @@ def train(
     report("Training", 1, steps)
 
     trained = {}
-    for name in names:
-        trained[name] = METHODS[name].train(lesson)
-        report("Training", 1 + len(trained), steps)
+    with threadpool_limits(1, "blas"):  # the products are small, and threads would change how their sums round
+        for name in names:
+            trained[name] = METHODS[name].train(lesson)
+            report("Training", 1 + len(trained), steps)
+        calibrations = {name: _calibrate(name, trained, lesson, is_look_up) for name in names}
     model = Model(
         categories,
         list(chosen_fields),
         is_look_up,
         lesson.reader,
         {name: each.method for name, each in trained.items()},
-        {name: _calibrate(name, trained, lesson, is_look_up) for name in names},
+        calibrations,
         Familiarity.fit(lesson.features.keys, lesson.frequencies, lesson.reader.batches(probes.texts)),
         Catalogue.of(articles, lesson.archive, labels),
         {fix.content: categories[label] for fix, label in zip(fixes, labels[len(articles) :], strict=True)},
