@@ -12,7 +12,7 @@ from ..text.vocabulary import Vocabulary, tally
 from .weighting import frequencies_in, inverse_frequencies, weigh
 
 _MOST_POSTINGS = 300  # a word keeps the texts it matters most to, so a query costs about the same at any corpus size
-_MOST_WORDS = 100  # of a query
+_MOST_WORDS = 500  # of a query
 
 
 @dataclass(frozen=True)

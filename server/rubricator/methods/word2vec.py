@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..text.features import WORD, is_kind
+from ..text.features import GRAM, PAIR, WORD, is_kind
 from ..text.vocabulary import UNKNOWN, Vocabulary
 from .protocol import Trained
-from .vectors import SumOfWords
+from .vectors import SumOfWords, unit
 from .weighting import frequencies_in, inverse_frequencies, weigh
 
 if TYPE_CHECKING:
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 _DIMENSIONS, _WINDOW = 100, 30
 _SUBSAMPLING = 1e-4
-_MOST_WORDS = 100_000
-_WORDS_TO_READ, _MOST_EPOCHS = 5_000_000, 30  # a small corpus is read more often
+_MOST_WORDS = 30_000  # common pairs among them: in Vietnamese, most words are two syllables
+_WORDS_TO_READ, _MOST_EPOCHS = 7_000_000, 30  # a small corpus is read more often
 _LONGEST_SENTENCE = 10_000  # gensim ignores the rest
 
 
@@ -28,7 +28,7 @@ class WordVectors(SumOfWords):
     def train(cls, lesson: "Lesson") -> Trained:
         from gensim.models import Word2Vec
 
-        keys, counts, _ = lesson.select(is_kind(lesson.features.keys, WORD), _MOST_WORDS)
+        keys, counts, _ = lesson.select(is_kind(lesson.features.keys, WORD, GRAM, PAIR), _MOST_WORDS)
         vocabulary, names = Vocabulary.of(keys), np.arange(len(keys)).astype(object)
         sentences = []
         for texts in lesson.reader.batches(lesson.texts):
@@ -51,7 +51,7 @@ class WordVectors(SumOfWords):
             seed=lesson.settings.seed,
         ).wv
         vectors = np.zeros((len(keys), _DIMENSIONS), np.float32)
-        vectors[learned.index_to_key] = learned.vectors
+        vectors[learned.index_to_key] = unit(learned.vectors)
         weights = inverse_frequencies(frequencies_in(counts), counts.shape[0])
         # Less the corpus's mean, or every long text would come out near that mean.
         usage = weigh(counts, weights).sum(axis=0)

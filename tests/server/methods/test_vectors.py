@@ -19,7 +19,7 @@ def needs(module):
 @pytest.mark.parametrize("sizes", [[20, 20], [15, 15, 15, 1]])
 @pytest.mark.parametrize("method", ["lsa", "lda", pytest.param("word2vec", marks=needs("gensim"))])
 def test_it_learns_and_survives_saving(method, sizes, tmp_path):
-    model = rubricator.train(made_up(sizes, words=120), methods=method)
+    model = rubricator.train(made_up(sizes, words=60), methods=method)
     tests = made_up([10] * min(len(sizes), 3), seed=1)
     assert accuracy(model, tests, method) >= 0.9
     model.save(tmp_path / "model")
