@@ -7,7 +7,7 @@ An index cast to `np.uint32` spares the compiled code its check for a negative o
 import functools
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -26,7 +26,10 @@ class _Kernel:
 
         # Numba renews its cache when a kernel's own file changes, but not when that of a kernel it calls does.
         self.function.__qualname__ += f"_{_edition():08x}"
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(self.function)
+        compiled = numba.njit(nogil=True, error_model="numpy")(self.function)
+        with suppress(RuntimeError):  # no folder is writable, as in a read-only container
+            compiled.enable_caching()
+        return compiled
 
     @property
     def _numba_type_(self) -> Any:  # lets one kernel call another

@@ -47,5 +47,6 @@ class GzipNeighbours(Method):
     def _vote(self, matches: Matches) -> Floats:
         weights = (matches.similarities[: self.k] + 1e-6) ** 2 * matches.cosines[: self.k]
         votes = np.bincount(self.labels[matches.articles[: self.k]], weights / (weights.sum() or 1), self.categories)
+        np.add.at(votes, self.labels[matches.articles], 1e-9 * matches.similarities)  # orders those with no vote
         scores: Floats = np.log(votes + _DOUBT * min(1, 10 / self.categories))
         return scores

@@ -1,11 +1,12 @@
 """One method of a model, from strings to probabilities and to full answers."""
 
 import functools
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ..arrays import Floats, Ints
-from ..errors import LimitError
+from ..errors import LimitError, RubricatorError
 from ..kernel import kernel
 from ..methods.protocol import Method
 from ..methods.table import Table, sum_rows
@@ -14,12 +15,13 @@ from ..text.alphabet import symbolise
 from ..text.evidence import Term, strongest_terms
 from ..text.features import extract
 from ..text.reader import Reader
-from ..text.texts import Texts, check_string, encode
+from ..text.texts import Texts, check_string, encode, in_batches
 from .answer import Answer, Evidence
 from .calibration import Calibration, against_rivals, softmax
 from .catalogue import Catalogue
 from .familiarity import UNFAMILIAR, Familiarity
 
+_BATCH_CELLS = 20_000  # texts times categories
 _LOOK_UP_SCORES = 10
 _NO_QUESTION = "No stored question is like this one."
 
@@ -43,6 +45,11 @@ class Classifier:
     @functools.cached_property
     def longest_text(self) -> int:
         return min(scorer.longest_text for scorer in self.scorers)
+
+    def batches(self, strings: Iterable[str]) -> Iterator[list[str]]:
+        if isinstance(strings, str):
+            raise RubricatorError("This takes a list of texts; put a single one in a list, or use `classify`.")
+        return in_batches(strings, _BATCH_CELLS // len(self.categories))
 
     def probabilities(self, batch: list[str]) -> Floats:
         self._check_lengths(batch)

@@ -17,7 +17,6 @@ from ..errors import RubricatorError
 from ..methods import ANY_LANGUAGE
 from ..methods.protocol import Method
 from ..text.reader import Reader
-from ..text.texts import in_batches
 from .answer import Answer, Description, Event, Recommendation, overrule
 from .calibration import Calibration
 from .catalogue import Catalogue
@@ -52,7 +51,7 @@ class Model:
 
     def classify_many(self, texts: Iterable[str], method: str | None = None, *, compare: bool = False) -> list[Answer]:
         classifier, answers = self._classifier(method), []
-        for batch in in_batches(_several(texts)):
+        for batch in classifier.batches(texts):
             found = classifier.answers(batch)
             answers += [self._finish(answer, text, None, compare) for answer, text in zip(found, batch, strict=True)]
         return answers
@@ -60,7 +59,7 @@ class Model:
     def predict_proba(self, texts: Iterable[str], method: str | None = None) -> Floats:
         """A row for each text and a column for each of `categories`. It never declines."""
         classifier, parts = self._classifier(method), []
-        for batch in in_batches(_several(texts)):
+        for batch in classifier.batches(texts):
             parts.append(classifier.probabilities(batch))
             for row, text in enumerate(batch if self.corrections else ()):
                 if label := self.corrections.get(text_key(text)):
@@ -70,7 +69,7 @@ class Model:
     def can_answer(self, texts: Iterable[str], method: str | None = None) -> list[bool]:
         """For each text, whether it gives ground for naming a category."""
         classifier = self._classifier(method)
-        return [not reason for batch in in_batches(_several(texts)) for reason in classifier.objections(batch)]
+        return [not reason for batch in classifier.batches(texts) for reason in classifier.objections(batch)]
 
     def recommend(self, events: Iterable[Event], seen: Iterable[str] = (), limit: int = 5) -> Recommendation:
         """A reader's interests, and what to read next, from their highlights and shares."""
@@ -138,9 +137,3 @@ class Model:
             name: build(name, build(ANY_LANGUAGE) if ANY_LANGUAGE in calibration.sources[1:] else None)
             for name, calibration in self.calibrations.items()
         }
-
-
-def _several(texts: Iterable[str]) -> Iterable[str]:
-    if isinstance(texts, str):
-        raise RubricatorError("This takes a list of texts; put a single one in a list, or use `classify`.")
-    return texts

@@ -57,6 +57,8 @@ def _symbol(character: str) -> int:
     code, category = ord(character), unicodedata.category(character)
     if category == "Cf":
         return IGNORED
+    if category == "Cs":
+        return SIGN | 0xFFFD  # half a character is never part of a term, so evidence can always be written as JSON
     if category[0] in "ZC":
         return SPACE
     if category == "Nd":

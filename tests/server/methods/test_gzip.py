@@ -77,6 +77,7 @@ def test_unique_labels_make_a_look_up(method):
     model = rubricator.train(QUESTIONS, methods=method)
     answer = model.classify("how do i reest my pasword")
     assert (answer["category"], len(answer["scores"])) == ("Use the link on the sign-in page. ", 10)
+    assert model.classify(f"{QUESTIONS[0][0]} on Sunday")["scores"][1]["category"] == QUESTIONS[1][1]
     assert model.describe()["accuracy"] == {}
     assert [model.classify(text)["category"] for text in ("", "???", "xkcvj qwpoeiru zzxcmn")] == [None] * 3
 

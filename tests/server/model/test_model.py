@@ -1,7 +1,7 @@
-import json
 import unicodedata
 
 import numpy as np
+import orjson
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -40,7 +40,11 @@ def test_any_text_gets_a_sound_answer_with_offsets_into_it(vietnamese, noise, fo
     assert probabilities == sorted(probabilities, reverse=True)
     assert sum(probabilities) == pytest.approx(1)
     assert all(text[term["start"] : term["end"]] == term["text"] and term["weight"] > 0 for term in answer["evidence"])
-    assert json.loads(json.dumps(answer, allow_nan=False)) == answer
+    assert orjson.loads(orjson.dumps(answer)) == answer
+
+
+def test_half_a_character_stays_out_of_the_evidence(vietnamese):
+    assert orjson.dumps(vietnamese.classify(BONG_DA.replace(" ", "\udc80")))
 
 
 def test_removing_the_evidence_costs_more_than_removing_the_rest(english):
