@@ -72,7 +72,9 @@ def _stated_paths(document: Document, title: str) -> Iterator[Path]:
     yield from sorted(filter(None, trails), key=lambda path: name_key(path[0]) != folder)
     tags = [text for name in _SECTION_TAGS for text in document.metas[name]]
     tags += strings(document.article.get("articleSection"))
-    marked = document.tree.xpath("//*[@itemprop='articleSection'] | //a[contains(@rel, 'category')]")
+    marked = document.tree.xpath(
+        "(//*[@itemprop='articleSection'] | //a[contains(@rel, 'category')])[not(ancestor::aside or ancestor::nav)]"
+    )
     tags += (plain(element.get("content") or element.text_content()) for element in marked)
     for tag in tags:
         yield _named(_levels(tag, folder), document)

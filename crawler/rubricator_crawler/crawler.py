@@ -14,6 +14,7 @@ from .fetch import PageError, Response
 from .frontier import Frontier, State, Task, Tier
 from .kind import SOFT_404
 from .page import Page, PageReader
+from .paths import is_front_page
 from .polite import PoliteFetcher
 from .sitemaps import SITEMAP_BYTES, entries, is_map
 from .urls import origin_of, page_key, resolve, site_of
@@ -39,15 +40,22 @@ class Crawler:
         self.skipped: Counter[str] = Counter()
 
     def start_at(self, url: str) -> None:
-        response = self._fetcher.get(url)
-        if is_map(response):
+        try:
+            response = self._fetcher.get(url)
+            page = None if is_map(response) else self._reader.read(response)
+        except PageError as error:
+            if error.passing or not is_front_page(error.url):
+                advice = "check the address, and that the site is up and lets crawlers in"
+                raise CrawlError(f"Could not read {error.url}: {error.reason}; {advice}.") from error
+            self.skipped[error.reason] += 1  # a site with no front page may still have a sitemap
+            self._discovery.start(error.url, self._declared_sitemaps(error.url), [])
+            return
+        if page is None:
             self._discovery.start(response.url, [], [])
             self._discovery.add_entries(entries(response), response.url)
             return
-        page = self._reader.read(response)
-        declared = [resolve(sitemap, response.url) for sitemap in self._fetcher.robots(response.url).sitemaps]
         self._frontier.add(task := Task(resolve(response.url)), State.OTHER)
-        self._discovery.start(response.url, [*filter(None, declared), *page.feeds], page.links)
+        self._discovery.start(response.url, [*self._declared_sitemaps(response.url), *page.feeds], page.links)
         self._discovery.add_links([origin_of(response.url), *(link.url for link in page.links)])
         self._handle(task, response)
 
@@ -78,6 +86,9 @@ class Crawler:
         self._frontier.pass_over()
         self.skipped += Counter({NO_CATEGORY: self._frontier.count(State.UNFILED)})
         report()
+
+    def _declared_sitemaps(self, url: str) -> list[str]:
+        return [found for sitemap in self._fetcher.robots(url).sitemaps if (found := resolve(sitemap, url))]
 
     def _wanted(self, goal: float) -> float:
         found = self._corpus.size + self._frontier.vague

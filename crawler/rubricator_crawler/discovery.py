@@ -22,6 +22,7 @@ class Discovery:
         self._traps = Traps()
         self._site = ""
         self._sitemaps = 0
+        self._unconfirmed: dict[int, Link] = {}  # links outside any menu, which may still bear a section's name
 
     def is_on_site(self, url: str) -> bool:
         return site_of(url) == self._site
@@ -29,11 +30,13 @@ class Discovery:
     def start(self, url: str, sitemaps: list[str], links: list[Link]) -> None:
         """Begins at a page, with the sitemaps and feeds that the site declares."""
         self._site = site_of(url)
+        self._corpus.names.start_folder = next(iter(listing_sections(url)), "")
         for sitemap in (*sitemaps, *(origin_of(url) + place for place in USUAL_PLACES)):
             self._add_sitemap(sitemap)
         menu = [link for link in links if self._is_wanted(link.url) and not looks_like_article(link.url)]
         menu.sort(key=lambda link: (link.is_listed, link.url.rstrip("/").count("/")))
         for link in menu:
+            self._unconfirmed.setdefault(page_key(link.url), link)
             self._learn_name(link)
         for section in list(dict.fromkeys(link.url for link in menu if not is_index(link.url)))[:FIRST_SECTIONS]:
             self.add(Task(section, _first_topic(listing_sections(section), section), Tier.MAP))
@@ -65,6 +68,8 @@ class Discovery:
     def add_listing(self, lister: Task, links: list[Link], category: tuple[str, ...]) -> None:
         """Queues the links of a page that is no article, and notes the category that it gives to those it lists."""
         self._traps.barren(lister)
+        if category and (link := self._unconfirmed.get(page_key(lister.url))):
+            self._learn_name(link, category[0])
         trail = lister.trail or shape(lister.url)
         for url, is_listed in dict.fromkeys((link.url, link.is_listed) for link in links):
             is_added = self._add_link(url, lister.section if is_listed or lister.section in url else "", trail)
@@ -86,10 +91,14 @@ class Discovery:
         has_relented, self._traps.has_relented = self._traps.has_relented, False
         return has_relented and self._frontier.move(State.HELD, State.WAITING) > 0
 
-    def _learn_name(self, link: Link) -> None:
+    def _learn_name(self, link: Link, heading: str = "") -> None:
+        """A label names a section if it is in a menu, or if the folder or the page's `heading` agrees with it."""
         folders = listing_sections(link.url)
+        if len(folders) == 2 and folders[0] == self._corpus.names.start_folder:
+            del folders[0]
         is_name = 0 < len(link.label) <= LONGEST_NAME and name_key(link.label) not in NO_SECTION
-        if len(folders) == 1 and is_name and (not link.is_listed or name_key(link.label) == name_key(folders[0])):
+        is_agreed = name_key(link.label) in map(name_key, (*folders, heading))
+        if len(folders) == 1 and is_name and (is_agreed or not link.is_listed):
             self._corpus.names.learn_menu(folders[0], link.label.replace("/", "-"))
 
     def _add_link(self, url: str, section: str = "", trail: str = "") -> bool:

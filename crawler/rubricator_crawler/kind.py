@@ -58,7 +58,8 @@ def _notice(document: Document, title: str, content: str) -> str:
     if not document.article and any(_says_not_found(s) and _PAGE.search(s) for s in content[:200].split(".")):
         return SOFT_404
     form = "//h1/following::input[@type='password'][not(ancestor::aside or ancestor::footer)]"
-    return LOGIN if not document.article and len(title.split()) <= 5 and document.tree.xpath(form) else ""
+    is_claimed = document.article or document.meta("article:section", "article:published_time")
+    return LOGIN if not is_claimed and len(title.split()) <= 5 and document.tree.xpath(form) else ""
 
 
 def _says_not_found(text: str) -> bool:
@@ -75,8 +76,13 @@ def _reads_as_article(document: Document, title: str, content: str, shape: Layou
     spells_headline = is_named and len(title.split()) > 3 and name_key(title)[:30] in name_key(unquote(document.url))
     if spells_headline and (linked < 400 or document.tree.xpath("//article//h1")):  # a topic's page has more links
         return True
+    is_one_story = len(title.split()) > 3 and own >= max(0.8 * len(content), 2 * SHORTEST)
+    if is_one_story and (
+        document.meta("article:section") or document.tree.xpath("count(//article)=1 and //article//h1")
+    ):
+        return True  # however many links follow it
     if len(content) < SHORTEST:
-        return False
+        return own > linked and bool(document.article or document.meta("article:section"))
     if document.article:
         return longest >= min(400, len(content) / 2, linked)
     if is_named or is_dated:

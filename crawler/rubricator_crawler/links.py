@@ -6,7 +6,9 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 from .document import Document, text_of
+from .urls import site_of
 
+_FEED = re.compile(r"\.(rss|atom|xml)$", re.I)
 _FURNITURE = re.compile(
     r"(^|[\s_-])(nav|navbar|navigation|menu|aside|footer|sidebar|trending|popular|most-?(read|viewed))($|[\s_-])", re.I
 )
@@ -24,7 +26,12 @@ def links(document: Document) -> list[Link]:
     furniture = {link for part in parts if _is_furniture(part) for link in part.iter("a")}
     anchors = [*tree.iter("a"), *(link for link in tree.iter("link") if link.get("rel") == "next")]
     found = (Link(document.link(a.get("href", "")), text_of(a), a not in furniture) for a in anchors)
-    return [link for link in found if link.url]
+    return [link for link in (*found, _forwarding(document)) if link.url]
+
+
+def _forwarding(document: Document) -> Link:
+    refresh = document.first("//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh']/@content")
+    return Link(document.link(refresh.partition("=")[2].strip(" '\"")), "", False)
 
 
 def _is_furniture(part: HtmlElement) -> bool:
@@ -37,4 +44,5 @@ def _is_furniture(part: HtmlElement) -> bool:
 
 def feeds(document: Document) -> list[str]:
     hrefs = document.tree.xpath("//link[contains(@type, 'rss') or contains(@type, 'atom')]/@href")
-    return list(filter(None, map(document.link, hrefs)))
+    linked = (document.link(href) for href in document.tree.xpath("//a/@href") if _FEED.search(href))
+    return [*filter(None, map(document.link, hrefs)), *(url for url in linked if site_of(url) == site_of(document.url))]

@@ -7,6 +7,7 @@ from .paths import is_front_page, looks_like_article
 from .vocabulary import name_key
 
 _SEPARATOR = re.compile(r"\s+[-|–—·•»:/]+\s+")
+_NUMBERED = re.compile(r"\d\.[a-z]+$|[?&]id=\d")
 
 
 def title(document: Document) -> str:
@@ -21,10 +22,10 @@ def title(document: Document) -> str:
     if headline := usable(*strings(document.article.get("headline"))[:1]):
         return min((text for text in headline + shared if 2 * len(text) > len(headline[0])), key=len)
     headings = usable(*map(text_of, document.tree.iter("h1")))
-    if len(headings) == 1 and not shared:
-        return headings[0]
     declared = next(iter(shared or usable(plain(document.first("//title"))) or headings), "")
-    return max((heading for heading in headings if _is_most_of(heading, declared)), key=len, default=declared)
+    shown = headings if shared else [*headings, *map(text_of, document.tree.iter("h2"))]
+    fallback = headings[0] if len(headings) == 1 and not shared else declared
+    return max((heading for heading in shown if _is_most_of(heading, declared)), key=len, default=fallback)
 
 
 def _is_most_of(part: str, text: str) -> bool:
@@ -49,7 +50,8 @@ def canonical(document: Document) -> str:
     """The address that the page gives for itself. Careless templates give the front page's, or the section's."""
     href = next((link.get("href") for link in document.tree.iter("link") if link.get("rel") == "canonical"), "")
     url = document.link(href or document.meta("og:url"))
-    is_above = document.url.startswith(url) and looks_like_article(document.url) and not looks_like_article(url)
+    names_one = looks_like_article(document.url) or _NUMBERED.search(document.url.removeprefix(url))
+    is_above = document.url.startswith(url) and names_one and not looks_like_article(url)
     return document.url if not url or is_front_page(url) or is_above else url
 
 

@@ -11,6 +11,8 @@ AGREEMENT = 0.8
 
 class Names:
     def __init__(self) -> None:
+        self.start_folder = ""  # of the URL that the crawl began at
+        self._folders: set[str] = set()
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._settled: dict[str, str] = {}
         self._menu: dict[str, str] = {}
@@ -20,6 +22,7 @@ class Names:
         for name in article.categories:
             self._spellings[name_key(name)][name] += 1
         root, folder = article.categories[0], _folder(article)
+        self._folders.add(folder if article_sections(article.url)[1:] else "")
         if folder and folder != root:
             self._stated[folder][name_key(root)] += 1
 
@@ -39,7 +42,10 @@ class Names:
     def unified(self, article: Article) -> Article:
         """Also renames a root known only by its folder, whose slug can be unlike its name: `lang-sao`, "Giải trí"."""
         root, *rest = article.categories
-        if root == _folder(article) and not is_generic([root]):
+        is_folder = root == _folder(article)
+        if is_folder and rest and self._folders == {self.start_folder}:  # the whole site lives in that folder
+            root, *rest = rest
+        if is_folder and not is_generic([root]):
             root = self._best(self._key_of_folder(root))
         return self.respelt(article._replace(categories=(root, *rest)))
 

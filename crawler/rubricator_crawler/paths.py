@@ -10,7 +10,8 @@ _FILE = re.compile(
 )
 _UTILITY = re.compile(
     r"/(search|tim-kiem|suche|recherche|buscar|arama|log-?(in|out)|sign-?(in|up|out)|register|dang-nhap|dang-ky|account"
-    r"|cart|checkout|wp-admin|wp-login|wp-json|cdn-cgi)(\.\w+)?(/|\?|$)|[?&](s|q|search|keywords?|share)=",
+    r"|cart|checkout|wp-admin|wp-login|wp-json|cdn-cgi)(\.\w+)?(/|\?|$)|[?&](s|q|search|keywords?|share)="
+    r"|/(about(-us)?|contact(-us)?|(privacy|cookie)-policy|terms(-of-(use|service))?|impressum|lien-he)(\.\w+)?/?\?$",
     re.IGNORECASE,
 )
 _INDEX = re.compile(r"/(tags?|tu-khoa|etiket|etiquetas?|schlagwort|authors?|autor|tac-gia)(/|$)", re.I)
@@ -29,7 +30,7 @@ def is_file(url: str) -> bool:
 
 
 def is_utility(url: str) -> bool:
-    """A search, a login or the like."""
+    """A search, a login, the small print or the like."""
     parts = urlsplit(url)
     return bool(_UTILITY.search(f"{parts.path}?{parts.query}"))
 

@@ -14,7 +14,10 @@ from .fetch import PageError, Response
 from .urls import resolve
 
 SITEMAP_BYTES = 50 * 2**20  # the protocol's own limit
-USUAL_PLACES = ("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz", "feed", "rss", "rss.xml", "atom.xml")
+USUAL_PLACES = (
+    *("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz"),
+    *("feed", "rss", "feed.xml", "rss.xml", "atom.xml", "index.xml"),
+)
 _GZIP = b"\x1f\x8b"
 _ROOT = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE (?:[^[>]*\[.*?\])?[^>]*>)\s*)*+"

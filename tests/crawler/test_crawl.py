@@ -101,8 +101,8 @@ def test_calendars_are_escaped_while_long_pagination_is_followed(site, corpus):
 
 
 def test_an_article_takes_the_category_of_the_section_that_lists_it(site, corpus):
-    footer = '<div class="site-footer"><a href="/about">About</a></div>'
-    site.pages = {path: story(path) for path in ("/1", "/2", "/both", "/about")} | {
+    footer = '<div class="site-footer"><a href="/staff">Staff</a></div>'
+    site.pages = {path: story(path) for path in ("/1", "/2", "/both", "/staff")} | {
         "/": menu({"/c1": "Sport", "/c2": "Food", "/1": "Top story"}),
         "/c1": listing("Sport", ["/1", "/both"], after=footer + menu({"/c1?page=2": "Next"})),
         "/c1?page=2": listing("Sport", ["/vague"]),
@@ -177,3 +177,46 @@ def test_saved_pages_meet_the_targets(real_data, tmp_path):
 @pytest.mark.parametrize("has_sitemap", [True, False])
 def test_a_site_like_eva_is_gathered_whole(real_data, corpus, has_sitemap):
     assert share_right(vnexpress(real_data)[::6], corpus, has_sitemap=has_sitemap) >= 0.99
+
+
+@pytest.mark.parametrize(
+    "front", [{}, {"/": ""}, {"/": "<h1>Welcome</h1>", "/robots.txt": "User-agent: *\nDisallow: /$"}]
+)
+def test_a_sitemap_serves_where_the_front_page_does_not(site, corpus, front):
+    site.pages = front | {"/sitemap.xml": sitemap([site.url + "/sport/1"]), "/sport/1": story("A win")}
+    assert crawl(site.url, corpus).articles == 1
+
+
+@pytest.mark.parametrize(
+    ("front", "feed"), [("Welcome", "/feed.xml"), ("Welcome", "/index.xml"), (menu({"/all.rss": "RSS"}), "/all.rss")]
+)
+def test_a_feed_that_is_not_declared_is_found(site, corpus, front, feed):
+    items = "<rss><channel><item><link>/sport/1</link></item></channel></rss>"
+    site.pages = {"/": f"<p>{front}</p>", feed: items, "/sport/1": story("A win")}
+    assert crawl(site.url, corpus).articles == 1
+
+
+def test_a_front_page_that_forwards_is_followed(site, corpus):
+    site.pages = newspaper(sport=2) | {"/": """<meta http-equiv="Refresh" content="0; URL='/sport/'">"""}
+    assert crawl(site.url, corpus).articles == 2
+
+
+def test_a_plain_link_names_a_section_whose_page_agrees(site, corpus):
+    site.pages = {
+        "/": '<a href="/lang-sao-c20.html">Giải trí</a> <a href="/food/">See more</a>',
+        "/lang-sao-c20.html": listing("Giải trí", ["/lang-sao/phim-c20a1.html"]),
+        "/lang-sao/phim-c20a1.html": story("A film"),
+        "/food/": listing("All our recipes", ["/food/1"]),
+        "/food/1": story("A soup"),
+    }
+    assert crawl(site.url, corpus).categories == {"Giải trí": 1, "food": 1}
+
+
+def test_the_folder_that_holds_a_whole_site_is_no_section(site, corpus):
+    site.pages = {"/daily/": menu({"/daily/sport/": "Sport", "/daily/food/": "Food"})}
+    for section in ("sport", "food"):
+        site.pages[f"/daily/{section}/"] = listing(section, [f"/daily/{section}/1", f"/daily/{section}/2"])
+        site.pages[f"/daily/{section}/1"] = story(f"On {section}")
+    assert crawl(site.url + "/daily/", corpus).categories == {"Sport": 1, "Food": 1}
+    site.pages["/daily/food/2"] = story("A soup")
+    assert crawl(site.url + "/daily/", corpus).categories == {"Sport": 1, "Food": 2}

@@ -131,3 +131,54 @@ def test_no_json_ld_costs_the_article(kind, node):
     page = read(story(TITLE, head=json_ld({"@type": kind, **node})))
     assert page.article.content == " ".join(prose(TITLE))
     assert all(name.strip() and "/" not in name for name in page.article.categories)
+
+
+def test_a_headline_under_a_logo_is_the_title():
+    markup = story(TITLE, before="<h1>The Daily News</h1>").replace(f"<h1>{TITLE}</h1>", f"<h2>{TITLE}</h2>")
+    assert read(markup).article.title == TITLE
+
+
+def test_a_story_with_more_links_than_text_is_an_article():
+    related = "".join(f'<li><a href="/sport/{n}">Another story that you may care to read</a></li>' for n in range(30))
+    assert not read(story(TITLE, after=f"<ul>{related}</ul>"), "https://daily.example/sport/99").flaw
+
+
+@pytest.mark.parametrize("claim", [section_tag("Sport"), json_ld({"@type": "NewsArticle"})])
+def test_one_sentence_is_an_article_only_if_it_claims_to_be(claim):
+    markup = f"<h1>{TITLE}</h1><p>A header in the last minute settled the final.</p>"
+    assert [read(head + markup, "https://daily.example/sport/9").flaw for head in (claim, "")] == ["", NOT_ARTICLE]
+
+
+def test_a_listing_with_an_introduction_is_no_article():
+    links = "".join(f'<li><a href="/sport/{n}">Another story that you may care to read</a></li>' for n in range(30))
+    markup = f"<h1>Latest football news and results</h1><p>{' '.join(prose('football'))}</p><ul>{links}</ul>"
+    assert read(markup, "https://daily.example/sport/football/").flaw == NOT_ARTICLE
+
+
+@pytest.mark.parametrize(
+    ("path", "canonical", "kept"),
+    [
+        ("/sport/12.html", "/sport/", "/sport/12.html"),
+        ("/story.php?id=7", "/story.php", "/story.php?id=7"),
+        ("/sport/win?view=2", "/sport/win", "/sport/win"),
+    ],
+)
+def test_a_canonical_link_that_loses_the_articles_number_is_ignored(path, canonical, kept):
+    markup = story(TITLE, head=f'<link rel="canonical" href="{canonical}">')
+    assert read(markup, "https://daily.example" + path).article.url == "https://daily.example" + kept
+
+
+def test_a_side_bar_does_not_file_the_article():
+    markup = story(TITLE, after='<aside><a rel="category tag" href="/category/gossip/">Gossip</a></aside>')
+    assert read(markup, "https://daily.example/sport/12345").article.categories == ("sport",)
+
+
+def test_a_login_box_under_an_article_is_no_login_page():
+    assert not read(story("A win", head=section_tag("Sport"), after='<input type="password">')).flaw
+
+
+@pytest.mark.parametrize(
+    ("path", "flaw"), [("/about.html", NOT_ARTICLE), ("/legal/privacy-policy/", NOT_ARTICLE), ("/about/a-win", "")]
+)
+def test_the_small_print_is_no_article(path, flaw):
+    assert read(story(TITLE), "https://daily.example" + path).flaw == flaw
