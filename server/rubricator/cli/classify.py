@@ -78,7 +78,7 @@ def _answer_lines(name: str, encoding: str | None, answer: Callable[[list[str]],
 
     with io.BufferedReader(Source(sys.stdin.fileno(), closefd=False) if name == "-" else Source(name)) as stream:
         try:
-            for line in stream_lines(stream, "standard input" if name == "-" else name, encoding):
+            for line in stream_lines(stream, "standard input" if name == "-" else name, encoding, newline="\n"):
                 waiting.append(line)
         finally:
             catch_up()

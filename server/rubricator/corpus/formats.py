@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any
 
 from rubricator_crawler import Article, eva
@@ -13,15 +15,15 @@ from .tables import Header, possible_headers, read_table, records
 
 _HEAD = 50  # lines in which to look for a header
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S*)")
-_COLUMN_NAME = re.compile(r"[^\W\d][\w .()-]{0,30}")
+_COLUMN_NAME = re.compile(r"\w[\w\u0300-\u036f .()?/#%&-]{0,30}")
 
 
 def read_rows(lines: Sequence[str], columns: Columns, source: str) -> Rows:
-    head = [line for line in lines[:_HEAD] if line.strip()] or [line for line in lines if line.strip()][:_HEAD]
-    if not head:
+    numbered = dict(islice(((index, line) for index, line in enumerate(lines) if line.strip()), _HEAD))
+    if not (head := list(numbered.values())):
         return iter(())
     if _most(head, lambda line: _json_object(line) is not None):
-        return _read_json_lines(lines, columns, source)
+        return _read_json_lines(lines, head, columns, source)
     if head[0].strip() in ("[", "{") or head[0].lstrip().startswith("[{"):
         raise CorpusError(f"{source} is one JSON document; a corpus needs JSON Lines, with one object a line.")
     if head[0].lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
@@ -30,17 +32,16 @@ def read_rows(lines: Sequence[str], columns: Columns, source: str) -> Rows:
     if _most(head, _FASTTEXT_LABEL.search):
         return _read_each(lines, _fasttext_row)
 
-    headers = possible_headers(lines[:_HEAD])
+    headers = possible_headers(numbered)
     if eva_start := _eva_start(headers, columns):
         if columns != Columns():
             raise CorpusError(f"{source} is in the Eva format, which has no named columns; choose with --fields.")
         return _read_eva(lines, eva_start)
     if header := next((header for header in headers if columns.are_among(header.names)), None):
         return read_table(lines, header, columns)
-    likeliest = max(
-        headers, key=lambda header: (_is_header(header.names), len(header.names), -header.line), default=None
-    )
-    if likeliest and _is_header(likeliest.names):
+    widths = Counter((header.delimiter, len(header.names)) for header in headers)
+    plausible = (header for header in headers if _is_header(header.names))
+    if likeliest := max(plausible, key=lambda header: widths[header.delimiter, len(header.names)], default=None):
         raise columns.missing_from(likeliest.names, source)
     raise CorpusError(
         f"{source} is not a corpus: it is not in the Eva format ({len(eva.COLUMNS)} fields between tabs), CSV or TSV"
@@ -57,6 +58,10 @@ def _is_header(cells: Sequence[str]) -> bool:
     return len(named) >= max(2, len(cells) - 1) and all(map(_COLUMN_NAME.fullmatch, named))
 
 
+def _are_words(cells: Sequence[str]) -> bool:
+    return _is_header(cells) and not any(cell[:1].isdigit() for cell in cells)
+
+
 def _names_eva(cells: Sequence[str]) -> bool:
     names = [cell.strip('" ').casefold() for cell in cells]
     return len(names) >= len(eva.COLUMNS) and names[0] == "version" and names[3].startswith("categor")
@@ -71,11 +76,12 @@ def _eva_start(headers: Sequence[Header], columns: Columns) -> Header | None:
         wide = [cells for cells in rows if len(cells) >= len(eva.COLUMNS)]
         if not wide:
             continue
-        version, timestamp = wide[0][:2]
-        if version.isdigit() and (delimiter == "\t" or (timestamp.isdigit() and len(wide[0]) == len(eva.COLUMNS))):
+        version, timestamp, url = wide[0][:3]
+        starts_as_eva = (version.isdigit() and timestamp.isdigit()) or url.startswith(("http://", "https://"))
+        if version.isdigit() if delimiter == "\t" else starts_as_eva and len(wide[0]) == len(eva.COLUMNS):
             has_header = any(map(columns.are_among, rows[: rows.index(wide[0])]))
         else:
-            names_columns = columns.are_among(wide[0]) or (_is_header(wide[0]) and not _is_header(wide[-1]))
+            names_columns = columns.are_among(wide[0]) or (_are_words(wide[0]) and not _are_words(wide[-1]))
             has_header = names_columns or delimiter != "\t" or any(map(columns.are_among, rows))
         if not has_header:
             return Header(-1, delimiter, [])
@@ -121,8 +127,8 @@ def _json_object(line: str) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
-def _read_json_lines(lines: Sequence[str], columns: Columns, source: str) -> Rows:
-    names = list(dict.fromkeys(name for line in lines[:_HEAD] for name in _json_object(line) or ()))
+def _read_json_lines(lines: Sequence[str], head: Sequence[str], columns: Columns, source: str) -> Rows:
+    names = list(dict.fromkeys(name for line in head for name in _json_object(line) or ()))
     if not columns.are_among(names):
         raise columns.missing_from(names, source)
     located = columns.locate(names)

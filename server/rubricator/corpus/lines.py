@@ -45,17 +45,17 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
         yield from stream_lines(file, str(path), encoding)
 
 
-def stream_lines(stream: Any, name: str, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a buffered binary stream, without their endings. Only CR and LF end a line."""
+def stream_lines(stream: Any, name: str, encoding: str | None = None, newline: str | None = None) -> Iterator[str]:
+    """The lines of a buffered binary stream, without their endings. CR and LF end a line, or `newline` alone."""
     try:
         if decompress := _by_signature(stream, _COMPRESSIONS):
             stream = decompress(stream)
         if kind := _by_signature(stream, _OTHER_KINDS):
             raise CorpusError(f"{name} is {kind}, not a text file.")
         encoding = _by_signature(stream, _BYTE_ORDER_MARKS) or encoding or "utf-8"
-        with _as_text(stream, encoding) as text:
+        with _as_text(stream, encoding, newline) as text:
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 2), ""), 1):
-                line = line.removesuffix("\n")
+                line = line.removesuffix("\n").removesuffix("\r")
                 if len(line) > LONGEST_LINE:
                     raise LimitError(f"Line {number} of {name} is past the limit of {LONGEST_LINE:,} characters.")
                 if "\udcff" in line or (number == 1 and line.count("\0") > len(line) / 4):  # UTF-16 is half NULs
@@ -72,9 +72,9 @@ def stream_lines(stream: Any, name: str, encoding: str | None = None) -> Iterato
         raise CorpusError(f"{name} is damaged or cut short: {error}.") from error
 
 
-def _as_text(stream: Any, encoding: str) -> io.TextIOWrapper:
+def _as_text(stream: Any, encoding: str, newline: str | None) -> io.TextIOWrapper:
     try:
-        return io.TextIOWrapper(stream, encoding, errors="rubricator.mark")
+        return io.TextIOWrapper(stream, encoding, errors="rubricator.mark", newline=newline)
     except LookupError as error:
         raise CorpusError(f"There is no text encoding called {encoding!r}.") from error
 

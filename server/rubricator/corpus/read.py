@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,8 @@ def _within_limit(lines: Iterable[str], path: Path) -> Iterator[str]:
 
 
 def _read_folder(folder: Path, encoding: str | None) -> Rows:
+    if any(folder.glob("[!.]*")) and not any(path.is_dir() for path in folder.glob("[!.]*")):
+        raise CorpusError(f"{folder} has no subfolders: give a file in it, or a folder with one for each category.")
     for path in sorted(folder.glob("*/**/*"), key=lambda path: path.parts):
         parts = path.relative_to(folder).parts
         if path.is_file() and not any(part.startswith(".") or part.lower() in _SYSTEM_FILES for part in parts):
@@ -58,24 +61,41 @@ def _read_folder(folder: Path, encoding: str | None) -> Rows:
 def _read_items(items: Iterable[Any], columns: Columns) -> Rows:
     if not isinstance(items, Iterable) or isinstance(items, bytes):
         raise CorpusError(f"A corpus is a path or (text, label) pairs, not {type(items).__name__}.")
+    if hasattr(items, "keys"):  # a pandas frame, or a dictionary of columns
+        items = _rows_of(items, columns)
     for number, item in enumerate(items, 1):
         place = f"item {number}"
         if isinstance(item, Article):
             yield place, item if item.categories else Unusable("it has no category")
         elif isinstance(item, Mapping):
-            if not columns.are_among(names := list(map(str, item))):
-                raise columns.missing_from(names, "The corpus")
-            located = columns.locate(names)
-            yield place, article_from({**item, located["label"]: _label(item.get(located["label"]))}, located)
+            located = _locate(item, columns)
+            record = {str(name): value for name, value in item.items()}
+            yield place, article_from(record | {located["label"]: _label(record[located["label"]])}, located)
         elif isinstance(item, Iterable) and not isinstance(item, str) and len(pair := list(item)) == 2:
             yield place, article_from({"x": pair[0], "y": _label(pair[1])}, {"content": "x", "label": "y"})
         else:
             yield place, Unusable("it is not a (text, label) pair")
 
 
+def _locate(keys: Iterable[Any], columns: Columns) -> dict[str, str]:
+    if not columns.are_among(names := list(map(str, keys))):
+        raise columns.missing_from(names, "The corpus")
+    return columns.locate(names)
+
+
+def _rows_of(table: Any, columns: Columns) -> Iterator[dict[Any, Any]]:
+    used = _locate(table, columns).values()
+    names = [name for name in table if str(name) in used]
+    if any(isinstance(table[name], str) or not isinstance(table[name], Iterable) for name in names):
+        raise CorpusError("The corpus is a single record; give a list of them.")
+    return (dict(zip(names, row, strict=True)) for row in zip_longest(*(table[name] for name in names)))
+
+
 def _label(value: Any) -> Any:
-    if isinstance(value, list) or value is None:
-        return value
+    if value is None:
+        return None
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return list(map(_label, value))
     # pandas marks a missing cell with NaN or with its own NA.
     return None if not isinstance(value, str) and str(value) in ("nan", "<NA>") else str(value)
 

@@ -1,5 +1,6 @@
 """What a format's reader yields, and which of a record's named columns make an article."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -67,4 +68,4 @@ def article_from(record: Mapping[str, Any], located: Mapping[str, str]) -> Artic
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return unicodedata.normalize("NFC", " ".join(name.casefold().split()))

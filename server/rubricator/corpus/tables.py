@@ -1,7 +1,7 @@
 """CSV and TSV with a header."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from .lines import LONGEST_LINE
@@ -17,20 +17,15 @@ class Header(NamedTuple):
     names: list[str]
 
 
-def possible_headers(lines: Sequence[str]) -> list[Header]:
-    """Every way to read one of these lines as a header. A title may stand above the real one."""
-    return [
-        Header(index, delimiter, _cells(line[:_LONGEST_HEADER], delimiter))
-        for index, line in enumerate(lines)
-        for delimiter in _DELIMITERS
-        if line.strip()
-    ]
+def possible_headers(lines: Mapping[int, str]) -> list[Header]:
+    """Every way to read one of these numbered lines as a header. A title may stand above the real one."""
+    return [Header(at, delimiter, _cells(line, delimiter)) for at, line in lines.items() for delimiter in _DELIMITERS]
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
     if delimiter == "\t":  # where a lone quote must not swallow the rest
-        return [cell.strip('"') for cell in line.split("\t")]
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        return [cell.strip('"') for cell in line.split("\t", _LONGEST_HEADER)]
+    return next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True))
 
 
 def read_table(lines: Sequence[str], header: Header, columns: Columns) -> Rows:
@@ -52,9 +47,19 @@ def records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[st
         rest = (lines[index] + "\n" for index in range(start, len(lines)))
         reader = csv.reader(rest, delimiter=header.delimiter, skipinitialspace=True, strict=True)
         try:
-            yield start + 1, next(reader)
-            start += reader.line_num
+            cells = next(reader)
         except csv.Error:
+            cells = None
+        if cells is None or _are_whole_rows(lines[start : start + reader.line_num], header):
             # A bad quote costs its own line alone. Most writers of TSV do not quote, so there it is text.
             yield start + 1, lines[start].split("\t") if header.delimiter == "\t" else None
             start += 1
+        else:
+            yield start + 1, cells
+            start += reader.line_num
+
+
+def _are_whole_rows(spanned: Sequence[str], header: Header) -> bool:
+    """Two stray quotes in a TSV can look like one cell of many lines, but each of those has its own tabs."""
+    is_spanning = header.delimiter == "\t" and len(spanned) > 1
+    return is_spanning and all(line.count("\t") == len(header.names) - 1 for line in spanned if line.strip())

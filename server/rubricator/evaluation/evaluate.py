@@ -10,7 +10,7 @@ from rubricator_crawler import Article
 
 from ..arrays import Ints
 from ..corpus.fields import FIELDS, text_of
-from ..corpus.labels import label_key, label_of, number_labels
+from ..corpus.labels import label_key, label_of, nearly_all_differ, number_labels
 from ..corpus.read import Source, read_corpus
 from ..corpus.splits import duplicate_groups, hold_out
 from ..errors import CorpusError, RubricatorError
@@ -84,11 +84,13 @@ def _groups(articles: Sequence[Article]) -> Ints:
 def _split(articles: list[Article], size: int | None, depth: int, seed: int) -> tuple[list[Article], list[Article]]:
     if size is not None and not 0 < size < len(articles):
         raise CorpusError(f"The hold-out size must be from 1 to {len(articles) - 1:,}: the corpus has no more.")
-    labels = number_labels([label_of(article, depth) for article in articles])[1]
+    given = [label_of(article, depth) for article in articles]
+    labels = number_labels(given)[1]
     held = hold_out(labels, _groups(articles), size or max(round(_HELD_OUT_SHARE * len(articles)), 1), seed)
     if not held.any():
         raise CorpusError(
-            "Nothing can be held out, since no category has two different articles; give a --test corpus."
+            "Nothing can be held out, since no category has two different articles; give a --test corpus"
+            + (", or another --label-column if those labels are IDs." if nearly_all_differ(given) else ".")
         )
     return [articles[i] for i in np.flatnonzero(~held)], [articles[i] for i in np.flatnonzero(held)]
 

@@ -27,7 +27,7 @@ def test_train_then_classify(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_lines_get_exactly_one_answer_each(english, english_file, encoding):
-    texts = [FOOTBALL, "", "one\u2028line\x85only\f", "the bank raised rates"]
+    texts = [FOOTBALL, "", "one\u2028line\x85only\f\rstill", "the bank raised rates"]
     feed = "\r\n".join(texts).encode(encoding)
     output = run("classify", english_file, "--lines", "-", "--json", feed=feed)
     assert list(map(json.loads, output.split("\n")[:-1])) == english.classify_many(texts)

@@ -38,6 +38,9 @@ FORMATS = {
         "A third, plain text", '"A third, plain text"'
     ),
     "eva saved as csv": table([line.split("\t") for line in EVA.splitlines()]),
+    "eva with dates, saved as csv": table(
+        [("v2", "2024-05-01", "https://a.example/", label, "", "", "", text) for text, label in PAIRS]
+    ),
     "eva saved with semicolons": table([line.split("\t") for line in (EVA_HEADER + EVA).splitlines()], delimiter=";"),
     "csv": CSV,
     "csv of eight columns": table([("id", *"abcde", "text", "label"), *((*"123456", *pair) for pair in PAIRS)]),
@@ -56,6 +59,7 @@ SAVINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
+    "many blank lines": lambda text: ("\n" * 99 + text).encode(),
     "no final newline": lambda text: text.rstrip("\n").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
@@ -119,6 +123,41 @@ def test_words_in_a_row_are_not_taken_for_a_header(read):
 def test_eight_unusual_columns_are_not_taken_for_eva(read):
     with pytest.raises(CorpusError, match="--text-column"):
         read(table([("id", "#", *"abcdef"), [*"1234567", "Some text."]]))
+
+
+def test_stray_quotes_never_join_the_rows_of_a_tsv(read):
+    pairs = [('"An opening quote', "a"), ("Plain", "b"), ('A nail of 5"', "a")]
+    assert read("text\tlabel\n" + "".join(f"{text}\t{label}\n" for text, label in pairs)) == pairs
+    assert read(table([("text", "label"), ("two\nlines", "a")], delimiter="\t")) == [("two\nlines", "a")]
+
+
+def test_long_keywords_do_not_hide_the_eva_format(read):
+    assert read(f"1\t0\t\ta\t\t\t{'k' * 20_000}\tone\n") == [(f"{'k' * 20_000} one", "a")]
+
+
+@pytest.mark.parametrize("names", [("0", "1"), ("spam?", "y/n"), ("No\u0323\u0302i dung", "Nha\u0303n")])
+def test_odd_column_names_are_listed_and_can_be_chosen(read, names):
+    data = "Export, May, final\n" + table([names, *PAIRS])
+    with pytest.raises(CorpusError) as refusal:
+        read(data)
+    assert f"columns are {names[0]!r}, {names[1]!r};" in str(refusal.value)
+    text, label = (unicodedata.normalize("NFC", name) for name in names)
+    assert read(data, text_column=text, label_column=label) == PAIRS
+
+
+def test_python_takes_a_table_of_columns():
+    assert pairs_of(read_corpus({"n": 2, "Text": ["one", "two"], "label": [1, ("b",)]})) == [("one", "1"), ("two", "b")]
+    assert pairs_of(read_corpus({0: ["one"], 1: ["a"]}, text_column="0", label_column="1")) == [("one", "a")]
+    with pytest.raises(CorpusError, match="more than one label"):
+        read_corpus([("one", ("a", "b"))])
+    with pytest.raises(CorpusError, match="single record"):
+        read_corpus({"text": "one", "label": "a"})
+
+
+def test_a_folder_with_no_subfolders_is_not_called_empty(tmp_path):
+    (tmp_path / "train.csv").write_text(CSV, "utf-8")
+    with pytest.raises(CorpusError, match="has no subfolders"):
+        read_corpus(tmp_path)
 
 
 def test_json_numbers_stay_as_typed(read):
