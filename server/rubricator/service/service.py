@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NotRequired, cast
 
 from rubricator.corpus.corrections import append_correction, read_corrections, text_key
+from rubricator.corpus.labels import label_key
 from rubricator.model.answer import Answer, overrule
 from rubricator.model.model import Model
 from rubricator_crawler import RubricatorError
@@ -42,6 +43,8 @@ class Service:
 
     @property
     def snapshot(self) -> Snapshot | None:
+        if not (self._snapshot.value or self._fallback):
+            self._snapshot.refresh()  # another worker may have said "ready" already
         return self._snapshot.value or self._fallback
 
     @property
@@ -97,8 +100,10 @@ class Service:
 
     def _known(self, category: str) -> str:
         categories = self.model.categories
-        for name in (category, text_key(category)):
-            if name in categories:
+        if category in categories:
+            return category
+        for name in categories:
+            if label_key(name) == label_key(category):
                 return name
         raise RubricatorError(f"{category!r} is not a category; choose one of {', '.join(categories)}.")
 

@@ -1,0 +1,21 @@
+from rubricator.service.service import Service
+from rubricator.service.source import Source
+
+
+def service_in(folder):
+    (folder / "run").mkdir()
+    return Service(Source("site", folder / "site.model", folder / "corrections.tsv"), folder / "run")
+
+
+def test_a_worker_has_the_first_model_as_soon_as_it_is_written(english, tmp_path):
+    service = service_in(tmp_path)
+    assert service.snapshot is None
+    english.save(tmp_path / "site.model")
+    assert service.model.categories == english.categories
+
+
+def test_a_correction_may_spell_its_category_in_any_case(english, tmp_path):
+    english.save(tmp_path / "site.model")
+    service = service_in(tmp_path)
+    service.correct("Some text", " HEALTH")
+    assert service.corrections == {"Some text": "Health"}
