@@ -31,8 +31,10 @@ class Head:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
+        # scikit-learn 1.10 replaces C with its inverse, and Python 3.11 stops at 1.9.
+        penalty = {"alpha": 1 / strength} if "alpha" in LogisticRegression().get_params() else {"C": strength}
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # near enough classifies alike
-            fitted = LogisticRegression(C=strength, max_iter=200).fit(vectors, labels)
+            fitted = LogisticRegression(max_iter=200, **penalty).fit(vectors, labels)
         weights, intercepts = fitted.coef_, fitted.intercept_
         if len(weights) == 1:  # for two categories scikit-learn gives the second's lead alone
             weights, intercepts = np.vstack((-weights, weights)) / 2, np.hstack((-intercepts, intercepts)) / 2

@@ -12,7 +12,7 @@ from rubricator.evaluation import figures
 def test_figures_match_scikit_learn(pairs):
     truths, guesses = np.array(pairs).T
     matrix = figures.confusion(truths, guesses, 5)
-    theirs = metrics.precision_recall_fscore_support(truths, guesses, labels=range(5), zero_division=0)
+    theirs = metrics.precision_recall_fscore_support(truths, guesses, labels=range(5), average=None, zero_division=0)
     assert np.array(figures.precision_and_recall(matrix)) == pytest.approx(np.array(theirs[:2]))
     assert figures.macro_f1(matrix) == pytest.approx(metrics.f1_score(truths, guesses, average="macro"))
 
