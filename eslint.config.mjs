@@ -8,4 +8,14 @@ export default [
     languageOptions: { globals: { ...globals.browser, ...globals.webextensions } },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  {
+    // Content scripts cannot be modules. They share names across files, which only tsc can follow.
+    files: ["extension/**"],
+    rules: { "no-undef": "off" },
+  },
+  {
+    files: ["extension/{page,content}/*.js", "extension/shared/{elements,details,card}.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
 ];

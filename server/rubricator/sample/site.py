@@ -20,6 +20,7 @@ _WORDS = {
         "more": "More stories",
         "notice": "A sample site for Rubricator. Its articles are model-written, and the events are invented.",
         "back": "Back to Rubricator",
+        "heard": "This site’s own script heard:",
     },
     "vi": {
         "home": "Trang chủ",
@@ -28,6 +29,7 @@ _WORDS = {
         "more": "Tin khác",
         "notice": "Trang mẫu của Rubricator. Các bài do mô hình ngôn ngữ viết, sự kiện đều là hư cấu.",
         "back": "Về Rubricator",
+        "heard": "Mã nhúng của trang nhận được:",
     },
 }
 

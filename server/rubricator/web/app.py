@@ -4,7 +4,7 @@ from flask import Flask, Response, g, request
 
 from rubricator.service.service import Service
 
-from . import api, errors, openapi, page
+from . import api, embed, errors, openapi, page
 from .access import Policy, identify
 from .headers import common_headers
 
@@ -15,6 +15,7 @@ def build_app(service: Service, policy: Policy) -> Flask:
     api.register(app, service)
     openapi.register(app)
     page.register(app)
+    embed.register(app)
 
     @app.before_request
     def admit() -> None:

@@ -1,0 +1,146 @@
+// The bubble: a popover in a closed shadow root. The top layer spares it the page's stacking, clipping and transforms.
+
+const WIDEST = 340;
+// A screen reader announces a change in a live region only if it has seen the region first.
+const ANNOUNCE_MS = 150;
+
+/** @type {Promise<string> | undefined} */
+let bubbleStyle;
+
+/** @implements {View} */
+class Bubble {
+  startsOpen = false;
+  #closing = new AbortController();
+  signal = this.#closing.signal;
+  #host = make("div", { "data-rubricator": "" });
+  #root = this.#host.attachShadow({ mode: "closed" });
+  #status = make("p", { class: "unseen", role: "status" });
+  #box = make("div", { class: "bubble themed", popover: "manual", role: "dialog", "aria-label": "Rubricator", lang: say("language") });
+  #focusedBefore = document.activeElement;
+  #selected;
+  #anchor;
+  #around;
+  #wantsFocus;
+
+  /**
+   * @param {Selected | null} selected
+   * @param {boolean} wantsFocus
+   */
+  constructor(selected, wantsFocus) {
+    this.#selected = selected;
+    this.#anchor = selected?.range ?? selected?.field;
+    this.#around = elementsAround(selected?.range?.startContainer ?? selected?.field ?? document.activeElement);
+    this.#wantsFocus = wantsFocus;
+    bubbleStyle ??= request("style");
+    this.#listen();
+  }
+
+  /** An editor could save the bubble with the reader's document, and a small frame has no room beside the text. */
+  get canShow() {
+    const isEditor = [document.body, this.#parent()].some((each) => each?.isContentEditable);
+    if (isEditor || document.contentType === "application/pdf" || !(document.documentElement instanceof HTMLElement)) return false;
+    return window === top || this.#placeFor({ width: Math.min(WIDEST, innerWidth / 2), height: LEAST_HEIGHT }) !== null;
+  }
+
+  /** Whether it should go when the selection does. Moving the focus into the bubble can itself clear that. */
+  get followsSelection() {
+    return Boolean(this.#selected?.text) && !this.#wantsFocus && !this.#hasFocus;
+  }
+
+  get #hasFocus() {
+    return this.#root.activeElement !== null;
+  }
+
+  // These three are bound, so that a card may copy the view.
+
+  show = async (/** @type {HTMLElement} */ card) => {
+    const style = await bubbleStyle;
+    if (this.signal.aborted) return;
+    this.#wantsFocus ||= this.#hasFocus;
+    if (!this.#host.isConnected) {
+      this.#root.replaceChildren(make("style", {}, style), this.#box);
+      this.#parent().append(this.#host);
+      this.#box.replaceChildren(make("div", {}), this.#status);
+      this.#box.showPopover();
+    }
+    this.#box.firstChild?.replaceWith(card);
+    this.#place();
+    new ResizeObserver(() => requestAnimationFrame(this.#place)).observe(card);
+    card.addEventListener("click", this.#place); // before it is drawn opened, perhaps over the selection
+    if (this.#wantsFocus) card.querySelector("button")?.focus({ preventScroll: true });
+    const spoken = card.querySelector("[data-spoken]")?.textContent ?? "";
+    setTimeout(() => (this.#status.textContent = spoken), ANNOUNCE_MS);
+  };
+
+  close = () => {
+    if (this.signal.aborted) return;
+    if (this.#hasFocus && this.#focusedBefore instanceof HTMLElement) this.#focusedBefore.focus({ preventScroll: true });
+    this.mark([]);
+    this.#closing.abort();
+    this.#host.remove();
+  };
+
+  mark = (/** @type {Evidence[]} */ evidence) => markEvidence(this.#selected, evidence);
+
+  #listen() {
+    const options = { capture: true, signal: this.signal };
+    addEventListener("pointerdown", (event) => this.#dismisses(event) && this.close(), options);
+    addEventListener("keydown", (event) => event.key === "Escape" && this.#escape(event), options);
+    for (const target of [window, visualViewport, this.#around[0]?.getRootNode()]) {
+      for (const type of ["scroll", "resize"]) target?.addEventListener(type, this.#place, options);
+    }
+    this.#box.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the selection
+    for (const type of ["click", "keydown", "keyup", "mousedown", "mouseup", "pointerdown", "pointerup"]) {
+      this.#box.addEventListener(type, (event) => event.stopPropagation());
+    }
+  }
+
+  /**
+   * A finger may only be scrolling, or adjusting the selection. The event's target tells nothing inside closed roots.
+   * @param {PointerEvent} event
+   */
+  #dismisses({ pointerType, clientX, clientY }) {
+    const isInside = this.#host.isConnected && this.#box.contains(this.#root.elementFromPoint(clientX, clientY));
+    return !isInside && (pointerType === "mouse" || !this.#selected?.range);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #escape(event) {
+    if (this.#host.isConnected && this.#parent() !== document.documentElement) event.preventDefault(); // spare the dialog
+    this.close();
+  }
+
+  /** Everything outside a modal dialog is inert. */
+  #parent() {
+    return this.#around.find((each) => each.matches("dialog:modal")) ?? document.documentElement;
+  }
+
+  #place = () => {
+    const { style } = this.#box;
+    const view = visibleBox();
+    const { scrollTop } = this.#box;
+    style.zoom = String(1 / (this.#parent().currentCSSZoom || 1));
+    style.maxWidth = `${Math.min(WIDEST, view.right - view.left - 2 * GAP)}px`;
+    style.maxHeight = "none";
+    const size = this.#box.getBoundingClientRect();
+    const { left, top, height } = this.#placeFor(size) ?? placeInCorner(size, view);
+    Object.assign(style, { left: `${left}px`, top: `${top}px`, maxHeight: height < size.height ? `${height}px` : "none" });
+    this.#box.scrollTop = scrollTop;
+  };
+
+  /** @param {{width: number, height: number}} size */
+  #placeFor(size) {
+    if (!this.#anchor) return placeInCorner(size, visibleBox());
+    const isRightToLeft = getComputedStyle(this.#around[0] ?? document.documentElement).direction === "rtl";
+    return placeBeside(this.#anchor.getBoundingClientRect(), size, visibleBox(), isRightToLeft);
+  }
+}
+
+/**
+ * Allows for scroll bars, pinch zoom and an on-screen keyboard.
+ * @returns {Box}
+ */
+function visibleBox() {
+  const { offsetLeft: left, offsetTop: top, width, height } = /** @type {VisualViewport} */ (visualViewport);
+  return { left, top, right: left + width, bottom: top + height };
+}

@@ -1,0 +1,113 @@
+// The history as files. A page's text must stay text in each of them.
+
+/** Of stored entries and of exported JSON. Every later release must read every earlier format. */
+export const FORMAT = 1;
+const APPLICATION = "rubricator";
+const FIELDS = /** @type {const} */ (["time", "kind", "category", "text", "title", "url"]);
+const QUOTED_WORDS = 5;
+
+/** Its message is a key of the locale's messages. */
+export class ImportError extends Error {
+  /**
+   * @param {string} key
+   * @param {string[]} values
+   */
+  constructor(key, ...values) {
+    super(key);
+    this.values = values;
+  }
+}
+
+/** @param {Entry[]} entries */
+export function toJson(entries) {
+  return `${JSON.stringify({ application: APPLICATION, format: FORMAT, entries }, ["application", "format", "entries", ...FIELDS], 2)}\n`;
+}
+
+/**
+ * All of the file's entries, or none.
+ * @param {string} text
+ * @returns {Entry[]}
+ */
+export function fromJson(text) {
+  let file;
+  try {
+    file = JSON.parse(text);
+  } catch (error) {
+    throw new ImportError("import_not_json", /** @type {Error} */ (error).message);
+  }
+  if (file?.application !== APPLICATION || !Array.isArray(file.entries) || !Number.isInteger(file.format)) {
+    throw new ImportError("import_not_history");
+  }
+  if (file.format > FORMAT) throw new ImportError("import_newer");
+  return file.entries.map(checkedEntry);
+}
+
+/**
+ * @param {any} given
+ * @param {number} place
+ * @returns {Entry}
+ */
+function checkedEntry(given, place) {
+  const { time, kind, category = null, text, title = "", url = "" } = given ?? {};
+  const isValid = {
+    text: typeof text === "string" && text.trim() !== "",
+    // Date.parse alone would guess at 01/02/2027, and at the zone.
+    time: /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/.test(time) && !Number.isNaN(Date.parse(time)),
+    kind: kind === "highlight" || kind === "share",
+    category: category === null || typeof category === "string",
+    title: typeof title === "string",
+    url: typeof url === "string",
+  };
+  const wrong = FIELDS.find((field) => !isValid[field]);
+  if (wrong) throw new ImportError("import_bad_entry", String(place + 1), wrong);
+  return { time: new Date(time).toISOString(), kind, category, text, title, url };
+}
+
+/**
+ * The byte order mark tells Excel that it is UTF-8.
+ * @param {Entry[]} entries
+ */
+export function toCsv(entries) {
+  const rows = [FIELDS, ...entries.map((entry) => FIELDS.map((field) => entry[field] ?? ""))];
+  const cell = (/** @type {string} */ text) => `"${text.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
+  return `\uFEFF${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
+}
+
+/**
+ * @param {Entry[]} entries
+ * @param {string} uncategorised
+ */
+export function toMarkdown(entries, uncategorised) {
+  const plain = (/** @type {string} */ text) =>
+    text.replace(/\s+/g, " ").trim().replace(/[\\`*_[\]<>#|~&$!{}]|^[-+=]|(?<=^\d+)[.)]/g, "\\$&");
+  const quote = (/** @type {Entry} */ entry) => {
+    const link = linkToPassage(entry);
+    const name = plain(entry.title || entry.url);
+    const source = link ? `[${name}](<${link.replace(/[\\&]/g, "\\$&")}>)` : name;
+    return `> ${plain(entry.text)}\n\n${[source, entry.time.slice(0, 10)].filter(Boolean).join(", ")}\n`;
+  };
+  const sections = byCategory(entries).flatMap(([category, group]) => [`## ${plain(category ?? uncategorised)}\n`, ...group.map(quote)]);
+  return ["# Rubricator\n", ...sections].join("\n");
+}
+
+/**
+ * The largest category first.
+ * @param {Entry[]} entries
+ */
+export function byCategory(entries) {
+  return [...Map.groupBy(entries, (entry) => entry.category)].sort(([, a], [, b]) => b.length - a.length);
+}
+
+/**
+ * The page's address with a text fragment, which scrolls to the passage. Empty unless it is a web address.
+ * @param {Entry} entry
+ */
+export function linkToPassage({ url, text }) {
+  const link = URL.parse(url);
+  if (!link || !/^https?:$/.test(link.protocol)) return "";
+  const words = text.toWellFormed().trim().split(/\s+/);
+  const parts = words.length > 2 * QUOTED_WORDS ? [words.slice(0, QUOTED_WORDS), words.slice(-QUOTED_WORDS)] : [words];
+  const quoted = parts.map((part) => encodeURIComponent(part.join(" ")).replaceAll("-", "%2D"));
+  link.hash = `${link.hash.split(":~:")[0]}:~:text=${quoted.join(",")}`;
+  return link.href;
+}
