@@ -1,6 +1,5 @@
 """A site with eva.vn's URL scheme and quirks, filled with real articles."""
 
-import gzip
 import re
 import unicodedata
 from collections import defaultdict
@@ -9,7 +8,6 @@ from pathlib import Path
 
 from rubricator_crawler import Article
 from rubricator_crawler.crawl import crawl
-from rubricator_crawler.eva import parse_row
 from tests.crawler.markup import menu, rows, sitemap
 from tests.crawler.server import Handler, Reply, Site
 
@@ -23,11 +21,6 @@ NAMES = {
     "the-thao": "Thể thao",
 }
 LISTED = 20
-
-
-def vnexpress(data: Path) -> list[Article]:
-    with gzip.open(data / "corpora/vnexpress/train.tsv.gz", "rt", encoding="utf-8", newline="\n") as file:
-        return list(map(parse_row, file))
 
 
 def share_right(articles: list[Article], corpus: Path, *, has_sitemap: bool) -> float:

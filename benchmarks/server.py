@@ -7,8 +7,6 @@ On its first run Annif downloads NLTK's punkt_tab, unless ANNIF_ENVIRONMENT/nltk
 """
 
 import argparse
-import gzip
-import os
 import shutil
 import socket
 import statistics
@@ -20,18 +18,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import rubricator
+from benchmarks import corpora
 from benchmarks.server_annif import annif_serving
 from benchmarks.server_wrk import Target, json_target, wrk
-from rubricator_crawler.eva import parse_row
+from rubricator.corpus.read import read_corpus
 from tests.server.running import serving, wait_for
 
 ROUNDS, SECONDS = 3, 5
 SWAPS, REQUESTS = 10, 100_000
-
-
-def read(path):
-    with gzip.open(path, "rt", encoding="utf-8", newline="\n") as lines:
-        return [parse_row(line) for line in lines]
 
 
 def speed(ours: Target, theirs: Target):
@@ -123,8 +117,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--annif", type=Path, help="the environment that has Annif; without it, no comparison")
     annif = parser.parse_args().annif
-    vntc = Path(os.environ["RUBRICATOR_TEST_DATA"], "corpora", "vntc")
-    paragraphs = [article.content for article in read(vntc / "paragraphs.tsv.gz")]
+    articles, paragraphs = read_corpus(corpora.path("vntc", "train")), corpora.load("vntc", "paragraphs").texts
     paragraphs = paragraphs[:: len(paragraphs) // 1000][:1000]
 
     with tempfile.TemporaryDirectory() as name:
@@ -132,13 +125,13 @@ def main():
         models = [folder / "0.model", folder / "1.model"]
         for seed, path in enumerate(models):
             methods = ["blend", "nb", "gzip", "gzip-exact"]
-            rubricator.train(vntc / "train.tsv.gz", methods=methods, seed=seed).save(path)
+            rubricator.train(articles, methods=methods, seed=seed).save(path)
         served = shutil.copyfile(models[0], folder / "served.model")
         with serving(served, home=folder / "home") as server:
             assert server.classify(paragraphs[0])["evidence"]
             ours = json_target(f"{server.url}/api/classify", paragraphs, folder)
             if annif:
-                with annif_serving(annif, read(vntc / "train.tsv.gz"), paragraphs, folder) as theirs:
+                with annif_serving(annif, articles, paragraphs, folder) as theirs:
                     speed(ours, theirs)
             swaps(server, ours, served, models)
             fairness(server, ours, paragraphs)

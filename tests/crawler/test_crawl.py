@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from benchmarks.crawler_eva import share_right, vnexpress
+from benchmarks.crawler_eva import share_right
 from benchmarks.crawler_pages import quality, saved_pages
+from rubricator.corpus.read import read_corpus
 from rubricator_crawler import CrawlError, crawler
 from rubricator_crawler.crawl import crawl
 from tests.crawler.markup import listing, menu, newspaper, rows, section_tag, sitemap, story
@@ -176,7 +177,8 @@ def test_saved_pages_meet_the_targets(real_data, tmp_path):
 
 @pytest.mark.parametrize("has_sitemap", [True, False])
 def test_a_site_like_eva_is_gathered_whole(real_data, corpus, has_sitemap):
-    assert share_right(vnexpress(real_data)[::6], corpus, has_sitemap=has_sitemap) >= 0.99
+    articles = read_corpus(real_data / "corpora/vnexpress/train.tsv.gz")
+    assert share_right(articles[::6], corpus, has_sitemap=has_sitemap) >= 0.99
 
 
 @pytest.mark.parametrize(
