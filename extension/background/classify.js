@@ -23,7 +23,8 @@ export async function classify({ question, isAsked, site }, sender) {
     chrome.storage.session.remove("told");
     return { answer };
   } catch (error) {
-    const isNews = isAsked || isOwnPage(sender) || (await noteProblem(`${settings.server} ${/** @type {Failure} */ (error).code}`));
+    const isNews =
+      isAsked || isOwnPage(sender) || (await noteProblem(`${settings.server} ${/** @type {Failure} */ (error).code}`));
     throw isNews ? error : new Failure("quiet");
   }
 }

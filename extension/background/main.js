@@ -5,12 +5,18 @@ import { answerInWindow } from "./windows.js";
 
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   await chrome.contextMenus.removeAll();
-  chrome.contextMenus.create({ id: "classify", title: chrome.i18n.getMessage("classify_selection"), contexts: ["selection"] });
+  chrome.contextMenus.create({
+    id: "classify",
+    title: chrome.i18n.getMessage("classify_selection"),
+    contexts: ["selection"],
+  });
   if (reason === "install") await chrome.tabs.create({ url: chrome.runtime.getURL("pages/welcome.html") });
 });
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
-  REQUESTS[message.type](message, sender).then(respond, (error) => respond({ problem: error.code ?? "other", detail: error.message }));
+  REQUESTS[message.type](message, sender).then(respond, (error) =>
+    respond({ problem: error.code ?? "other", detail: error.message }),
+  );
   return true;
 });
 
@@ -19,7 +25,13 @@ chrome.contextMenus.onClicked.addListener(async ({ selectionText: text = "", fra
     await chrome.tabs.sendMessage(tab?.id ?? chrome.tabs.TAB_ID_NONE, { type: "menu", text }, { frameId });
   } catch {
     // No content script runs there. Where the browser does not say which window it was, it may be a private one.
-    await answerInWindow({ question: { text }, kind: "highlight", url, title: tab?.title ?? "", isPrivate: tab?.incognito ?? true });
+    await answerInWindow({
+      question: { text },
+      kind: "highlight",
+      url,
+      title: tab?.title ?? "",
+      isPrivate: tab?.incognito ?? true,
+    });
   }
 });
 

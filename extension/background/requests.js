@@ -52,7 +52,8 @@ export const REQUESTS = {
 
   /** A frame hands over to its page, and a page to a window, which opens only if the reader asked. */
   async presentElsewhere({ subject, isAsked }, { tab, frameId }) {
-    if (tab?.id && frameId) await chrome.tabs.sendMessage(tab.id, { type: "present", subject, isAsked }, { frameId: 0 });
+    if (tab?.id && frameId)
+      await chrome.tabs.sendMessage(tab.id, { type: "present", subject, isAsked }, { frameId: 0 });
     else if (isAsked) await answerInWindow(subject);
   },
 

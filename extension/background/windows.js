@@ -10,7 +10,12 @@ export async function confirmConnection(proposal) {
  * @param {Subject} subject
  */
 export async function answerInWindow(subject) {
-  await chrome.windows.create({ url: await addressWith("pages/answer.html", subject), type: "popup", width: 400, height: 600 });
+  await chrome.windows.create({
+    url: await addressWith("pages/answer.html", subject),
+    type: "popup",
+    width: 400,
+    height: 600,
+  });
 }
 
 /**

@@ -15,7 +15,13 @@ class Bubble {
   #host = make("div", { "data-rubricator": "" });
   #root = this.#host.attachShadow({ mode: "closed" });
   #status = make("p", { class: "unseen", role: "status" });
-  #box = make("div", { class: "bubble themed", popover: "manual", role: "dialog", "aria-label": "Rubricator", lang: say("language") });
+  #box = make("div", {
+    class: "bubble themed",
+    popover: "manual",
+    role: "dialog",
+    "aria-label": "Rubricator",
+    lang: say("language"),
+  });
   #focusedBefore = document.activeElement;
   #selected;
   #anchor;
@@ -38,7 +44,8 @@ class Bubble {
   /** An editor could save the bubble with the reader's document, and a small frame has no room beside the text. */
   get canShow() {
     const isEditor = [document.body, this.#parent()].some((each) => each?.isContentEditable);
-    if (isEditor || document.contentType === "application/pdf" || !(document.documentElement instanceof HTMLElement)) return false;
+    if (isEditor || document.contentType === "application/pdf" || !(document.documentElement instanceof HTMLElement))
+      return false;
     return window === top || this.#placeFor({ width: Math.min(WIDEST, innerWidth / 2), height: LEAST_HEIGHT }) !== null;
   }
 
@@ -58,15 +65,17 @@ class Bubble {
     if (this.signal.aborted) return;
     this.#wantsFocus ||= this.#hasFocus;
     if (!this.#host.isConnected) {
-      this.#root.replaceChildren(make("style", {}, style), this.#box);
+      const sheet = new CSSStyleSheet(); // a page's CSP can block a <style>, but not this
+      sheet.replaceSync(style);
+      this.#root.adoptedStyleSheets = [sheet];
+      this.#root.replaceChildren(this.#box);
       this.#parent().append(this.#host);
       this.#box.replaceChildren(make("div", {}), this.#status);
       this.#box.showPopover();
     }
     this.#box.firstChild?.replaceWith(card);
     this.#place();
-    new ResizeObserver(() => requestAnimationFrame(this.#place)).observe(card);
-    card.addEventListener("click", this.#place); // before it is drawn opened, perhaps over the selection
+    new MutationObserver(this.#place).observe(card, { subtree: true, childList: true, attributes: true });
     if (this.#wantsFocus) card.querySelector("button")?.focus({ preventScroll: true });
     const spoken = card.querySelector("[data-spoken]")?.textContent ?? "";
     setTimeout(() => (this.#status.textContent = spoken), ANNOUNCE_MS);
@@ -74,7 +83,8 @@ class Bubble {
 
   close = () => {
     if (this.signal.aborted) return;
-    if (this.#hasFocus && this.#focusedBefore instanceof HTMLElement) this.#focusedBefore.focus({ preventScroll: true });
+    if (this.#hasFocus && this.#focusedBefore instanceof HTMLElement)
+      this.#focusedBefore.focus({ preventScroll: true });
     this.mark([]);
     this.#closing.abort();
     this.#host.remove();
@@ -124,7 +134,11 @@ class Bubble {
     style.maxHeight = "none";
     const size = this.#box.getBoundingClientRect();
     const { left, top, height } = this.#placeFor(size) ?? placeInCorner(size, view);
-    Object.assign(style, { left: `${left}px`, top: `${top}px`, maxHeight: height < size.height ? `${height}px` : "none" });
+    Object.assign(style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      maxHeight: height < size.height ? `${height}px` : "none",
+    });
     this.#box.scrollTop = scrollTop;
   };
 

@@ -2,7 +2,9 @@
 
 /** @type {RootFinder} */
 const anyRootOf = (element) =>
-  chrome.dom && element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : element.openOrClosedShadowRoot;
+  chrome.dom && element instanceof HTMLElement
+    ? chrome.dom.openOrClosedShadowRoot(element)
+    : element.openOrClosedShadowRoot;
 
 /** @type {Bubble | undefined} */
 let bubble;

@@ -52,8 +52,9 @@ function locateEvidence(sent, evidence, source) {
 function visiblePieces(range) {
   const nodes = document.createNodeIterator(range.commonAncestorContainer, NodeFilter.SHOW_TEXT);
   const pieces = [];
-  for (let node; (node = /** @type {Text | null} */ (nodes.nextNode())); ) {
-    if (!range.intersectsNode(node) || node.parentElement?.checkVisibility({ visibilityProperty: true }) === false) continue;
+  for (let node; (node = /** @type {Text | null} */ (nodes.nextNode()));) {
+    if (!range.intersectsNode(node) || node.parentElement?.checkVisibility({ visibilityProperty: true }) === false)
+      continue;
     const start = node === range.startContainer ? range.startOffset : 0;
     pieces.push({ node, start, end: node === range.endContainer ? range.endOffset : node.length });
   }

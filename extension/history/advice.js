@@ -19,12 +19,17 @@ export async function recommend(entries, isAsked) {
   if (!entries.length || !(isAsked || isAutomatic)) {
     return show(make("p", { class: "faint" }, say("recommend_note", new URL(server).host)), offer);
   }
-  const events = entries.slice(0, NEWEST_EVENTS).map(({ text, kind, time }) => ({ text: text.slice(0, LONGEST_EVENT).toWellFormed(), kind, time }));
+  const events = entries
+    .slice(0, NEWEST_EVENTS)
+    .map(({ text, kind, time }) => ({ text: text.slice(0, LONGEST_EVENT).toWellFormed(), kind, time }));
   const seen = [...new Set(entries.map(({ url }) => url.split("#")[0]))].slice(0, SEEN_PAGES);
   const reply = await request("recommend", { body: { events, seen } });
   if (turn !== latest) return;
   if (reply.problem) show(make("p", {}, explain(reply)), offer);
-  else show(reply.articles.length ? makeReadingList(reply.articles) : make("p", { class: "faint" }, say("nothing_to_read")));
+  else
+    show(
+      reply.articles.length ? makeReadingList(reply.articles) : make("p", { class: "faint" }, say("nothing_to_read")),
+    );
 }
 
 /** @param {Node[]} nodes */

@@ -20,7 +20,8 @@ export class ImportError extends Error {
 
 /** @param {Entry[]} entries */
 export function toJson(entries) {
-  return `${JSON.stringify({ application: APPLICATION, format: FORMAT, entries }, ["application", "format", "entries", ...FIELDS], 2)}\n`;
+  const listed = entries.map((entry) => Object.fromEntries(FIELDS.map((field) => [field, entry[field]])));
+  return `${JSON.stringify({ application: APPLICATION, format: FORMAT, entries: listed }, null, 2)}\n`;
 }
 
 /**
@@ -52,7 +53,8 @@ function checkedEntry(given, place) {
   const isValid = {
     text: typeof text === "string" && text.trim() !== "",
     // Date.parse alone would guess at 01/02/2027, and at the zone.
-    time: /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/.test(time) && !Number.isNaN(Date.parse(time)),
+    time:
+      /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/.test(time) && !Number.isNaN(Date.parse(time)),
     kind: kind === "highlight" || kind === "share",
     category: category === null || typeof category === "string",
     title: typeof title === "string",
@@ -79,14 +81,20 @@ export function toCsv(entries) {
  */
 export function toMarkdown(entries, uncategorised) {
   const plain = (/** @type {string} */ text) =>
-    text.replace(/\s+/g, " ").trim().replace(/[\\`*_[\]<>#|~&$!{}]|^[-+=]|(?<=^\d+)[.)]/g, "\\$&");
+    text
+      .replace(/\s+/g, " ")
+      .trim()
+      .replace(/[\\`*_[\]<>#|~&$!{}]|^[-+=]|(?<=^\d+)[.)]/g, "\\$&");
   const quote = (/** @type {Entry} */ entry) => {
     const link = linkToPassage(entry);
     const name = plain(entry.title || entry.url);
     const source = link ? `[${name}](<${link.replace(/[\\&]/g, "\\$&")}>)` : name;
     return `> ${plain(entry.text)}\n\n${[source, entry.time.slice(0, 10)].filter(Boolean).join(", ")}\n`;
   };
-  const sections = byCategory(entries).flatMap(([category, group]) => [`## ${plain(category ?? uncategorised)}\n`, ...group.map(quote)]);
+  const sections = byCategory(entries).flatMap(([category, group]) => [
+    `## ${plain(category ?? uncategorised)}\n`,
+    ...group.map(quote),
+  ]);
   return ["# Rubricator\n", ...sections].join("\n");
 }
 

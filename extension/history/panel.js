@@ -19,7 +19,9 @@ async function refresh() {
   for (const part of document.querySelectorAll("[data-needs-entries]")) part.toggleAttribute("hidden", !entries.length);
   const bars = byCategory(entries)
     .slice(0, CHARTED)
-    .map(([category, { length }]) => makeBar(category ?? say("no_answer"), length / entries.length, `${Math.round((100 * length) / entries.length)}%`));
+    .map(([category, { length }]) =>
+      makeBar(category ?? say("no_answer"), length / entries.length, `${Math.round((100 * length) / entries.length)}%`),
+    );
   element("interests").replaceChildren(...bars);
   showMatches();
   recommend(entries, false);
@@ -40,7 +42,11 @@ function showMatches() {
  * @param {string} text
  */
 function folded(text) {
-  return text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").replaceAll("đ", "d");
+  return text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replaceAll("đ", "d");
 }
 
 /** @param {[string | null, Entry[]]} group */
@@ -52,13 +58,21 @@ function makeGroup([category, members]) {
     more.hidden = list.childElementCount === members.length;
   }
   extend();
-  const summary = make("summary", {}, make("bdi", {}, category ?? say("no_answer")), " ", make("span", { class: "figure" }, String(members.length)));
+  const summary = make(
+    "summary",
+    {},
+    make("bdi", {}, category ?? say("no_answer")),
+    " ",
+    make("span", { class: "figure" }, String(members.length)),
+  );
   return make("details", { open: "" }, summary, list, more);
 }
 
 /** @param {Entry} entry */
 function makeEntry(entry) {
-  const when = [dates.format(new Date(entry.time)), entry.kind === "share" && say("shared")].filter(Boolean).join(" · ");
+  const when = [dates.format(new Date(entry.time)), entry.kind === "share" && say("shared")]
+    .filter(Boolean)
+    .join(" · ");
   const label = `${say("delete")}: ${entry.text.slice(0, 40)}`;
   return make(
     "li",

@@ -10,7 +10,9 @@ const PREFIX = "entry:";
  */
 export async function loadEntries() {
   const stored = Object.entries(await chrome.storage.local.get(null)).filter(([key]) => key.startsWith(PREFIX));
-  return stored.map(([, entry]) => /** @type {Entry} */ (entry)).sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
+  return stored
+    .map(([, entry]) => /** @type {Entry} */ (entry))
+    .sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
 }
 
 /**
@@ -34,7 +36,9 @@ export async function putEntry(entry) {
 export async function addEntries(entries) {
   const keys = await Promise.all(entries.map(keyOf));
   const present = await chrome.storage.local.get(keys);
-  const added = Object.fromEntries(keys.flatMap((key, place) => (key in present ? [] : [[key, { ...entries[place], format: FORMAT }]])));
+  const added = Object.fromEntries(
+    keys.flatMap((key, place) => (key in present ? [] : [[key, { ...entries[place], format: FORMAT }]])),
+  );
   await chrome.storage.local.set(added);
   return Object.keys(added).length;
 }

@@ -31,7 +31,8 @@ async function importFile(file) {
     const added = await addEntries(entries);
     return say("imported", String(added), String(entries.length - added));
   } catch (error) {
-    const cause = error instanceof ImportError ? say(error.message, ...error.values) : say("import_unreadable", String(error));
+    const cause =
+      error instanceof ImportError ? say(error.message, ...error.values) : say("import_unreadable", String(error));
     return `${say("import_failed")} ${cause}`;
   }
 }

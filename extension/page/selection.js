@@ -38,7 +38,7 @@ function readHighlight(rootOf) {
 /** @param {RootFinder} rootOf */
 function focusedElement(rootOf) {
   let focused = document.activeElement;
-  for (let inner; focused && (inner = rootOf(focused)?.activeElement); ) focused = inner;
+  for (let inner; focused && (inner = rootOf(focused)?.activeElement);) focused = inner;
   return focused;
 }
 

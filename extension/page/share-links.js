@@ -26,7 +26,9 @@ function parseShareLink(href) {
   const isMail = link.protocol === "mailto:";
   const query = new URLSearchParams(isMail ? link.search.replaceAll("+", "%2B") : link.search);
   const given = new Map([...query].map(([name, value]) => [name.toLowerCase(), value]));
-  const [text, title, url] = Object.values(SHARE_PARAMETERS).map((names) => names.map((name) => given.get(name)).find(Boolean));
+  const [text, title, url] = Object.values(SHARE_PARAMETERS).map((names) =>
+    names.map((name) => given.get(name)).find(Boolean),
+  );
   const shared = asShared({ text, title, url });
   // A link with only an address or a subject is for getting in touch, and shares nothing.
   return shared.text || shared.url ? shared : null;
@@ -38,7 +40,9 @@ function parseShareLink(href) {
  * @returns {Shared}
  */
 function asShared(fields) {
-  const [text, title, url] = [fields.text, fields.title, fields.url].map((each) => (typeof each === "string" ? each : ""));
+  const [text, title, url] = [fields.text, fields.title, fields.url].map((each) =>
+    typeof each === "string" ? each : "",
+  );
   const link = /^https?:\/\//i.test(url) ? url : `${text} ${title}`.match(LINKS_IN_TEXT)?.[0];
   return {
     text: tidy(text.replace(LINKS_IN_TEXT, " ")),

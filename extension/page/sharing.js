@@ -31,7 +31,9 @@ function watchShares(rootOf, onShare) {
   addEventListener("click", noticeClick, true);
   addEventListener("auxclick", noticeClick, true);
   addEventListener("rubricator-open", (event) => notice(parseShareLink(/** @type {CustomEvent} */ (event).detail)));
-  addEventListener("rubricator-share", (event) => notice(asShared(JSON.parse(/** @type {CustomEvent} */ (event).detail))));
+  addEventListener("rubricator-share", (event) =>
+    notice(asShared(JSON.parse(/** @type {CustomEvent} */ (event).detail))),
+  );
 }
 
 /**

@@ -29,7 +29,8 @@ function hasFewWords(text) {
  */
 function elementsAround(node) {
   if (!node) return [];
-  const parent = /** @type {Element} */ (node).assignedSlot ?? (node instanceof ShadowRoot ? node.host : node.parentNode);
+  const parent =
+    /** @type {Element} */ (node).assignedSlot ?? (node instanceof ShadowRoot ? node.host : node.parentNode);
   return node instanceof HTMLElement ? [node, ...elementsAround(parent)] : elementsAround(parent);
 }
 

@@ -18,12 +18,15 @@ async function offer({ server, token }) {
 
   element("confirm").addEventListener("click", async () => {
     const { protocol, hostname } = new URL(server);
-    if (!(await chrome.permissions.request({ origins: [`${protocol}//${hostname}/*`] }))) return tell(say("connect_refused"));
+    if (!(await chrome.permissions.request({ origins: [`${protocol}//${hostname}/*`] })))
+      return tell(say("connect_refused"));
     await saveSettings({ server, token: token || (isSame ? current.token : ""), isAutomatic: automatic.checked });
     element("offer").hidden = true;
     tell(say("connected", server));
   });
-  element("cancel").addEventListener("click", async () => chrome.tabs.remove((await chrome.tabs.getCurrent())?.id ?? 0));
+  element("cancel").addEventListener("click", async () =>
+    chrome.tabs.remove((await chrome.tabs.getCurrent())?.id ?? 0),
+  );
 }
 
 const proposal = await takeParcel();

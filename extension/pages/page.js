@@ -49,5 +49,7 @@ export const pageView = {
 /** Browsers allow this only during a click, so the window is looked up beforehand. */
 export async function offerHistory() {
   const { id: windowId = 0 } = await chrome.windows.getCurrent();
-  element("history").addEventListener("click", () => (chrome.sidePanel ? chrome.sidePanel.open({ windowId }) : browser.sidebarAction.open()));
+  element("history").addEventListener("click", () =>
+    chrome.sidePanel ? chrome.sidePanel.open({ windowId }) : browser.sidebarAction.open(),
+  );
 }

@@ -18,7 +18,14 @@ async function showSettings() {
   element("server").replaceChildren(makeLink(server, server));
   element("sites-section").hidden = !offSites.length;
   element("sites").replaceChildren(
-    ...offSites.map((site) => make("li", {}, site, makeButton({ class: "plain" }, () => switchSite(site, true), say("switch_on")))),
+    ...offSites.map((site) =>
+      make(
+        "li",
+        {},
+        site,
+        makeButton({ class: "plain" }, () => switchSite(site, true), say("switch_on")),
+      ),
+    ),
   );
 }
 
@@ -26,7 +33,9 @@ async function showSettings() {
 async function followServer() {
   if (!document.hidden) {
     const model = await request("model");
-    const news = model.categories ? say("server_ready", model.site, String(model.categories.length)) : explain({ problem: "not_rubricator", ...model });
+    const news = model.categories
+      ? say("server_ready", model.site, String(model.categories.length))
+      : explain({ problem: "not_rubricator", ...model });
     if (element("status").textContent !== news) tell(news);
   }
   setTimeout(followServer, RECHECK_MS);

@@ -13,7 +13,8 @@ async function consult(subject, view, isAsked) {
   const ask = () => consult(subject, view, true);
 
   if ("answer" in reply) view.show(answerCard(subject, reply.answer, view));
-  else if (reply.problem === "needs_click" || (reply.problem === "quiet" && view.startsOpen)) view.show(offerCard(subject, view, ask));
+  else if (reply.problem === "needs_click" || (reply.problem === "quiet" && view.startsOpen))
+    view.show(offerCard(subject, view, ask));
   else if (reply.problem === "quiet") view.close();
   else view.show(problemCard(reply, ask));
 }
@@ -32,7 +33,10 @@ function noticeCard(text, ...more) {
  */
 function problemCard(failure, retry) {
   const settings = makeButton({ class: "plain" }, () => request("openSettings"), say("settings"));
-  return noticeCard(explain(failure), make("div", { class: "actions" }, makeButton({ class: "plain" }, retry, say("retry")), settings));
+  return noticeCard(
+    explain(failure),
+    make("div", { class: "actions" }, makeButton({ class: "plain" }, retry, say("retry")), settings),
+  );
 }
 
 /**
@@ -42,7 +46,10 @@ function problemCard(failure, retry) {
  * @param {() => void} ask
  */
 function offerCard({ question }, view, ask) {
-  const label = "url" in question ? say("classify_link", new URL(question.url).host) : say(view.startsOpen ? "classify_page" : "classify");
+  const label =
+    "url" in question
+      ? say("classify_link", new URL(question.url).host)
+      : say(view.startsOpen ? "classify_page" : "classify");
   return make("div", { class: "card" }, makeButton({ class: "headline offer" }, ask, makePilcrow(), label));
 }
 

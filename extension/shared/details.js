@@ -48,7 +48,9 @@ function makeGrounds(answer) {
   const scores = answer.corrected ? [] : answer.scores.slice(0, 1 + RUNNERS_UP);
   const bars = scores.map(({ category, probability }) => makeBar(category, probability, chance(probability)));
   const words = [...new Set(answer.evidence.map(({ text }) => text.toLowerCase()))].slice(0, SHOWN_WORDS);
-  const verdicts = [answer, ...(answer.others ?? [])].filter((each) => each !== answer || (each.method in METHOD_NAMES && !answer.corrected));
+  const verdicts = [answer, ...(answer.others ?? [])].filter(
+    (each) => each !== answer || (each.method in METHOD_NAMES && !answer.corrected),
+  );
   const opinions = verdicts.map(({ method, category, scores: [best] }) =>
     make(
       "li",
@@ -60,7 +62,11 @@ function makeGrounds(answer) {
   );
   return [
     bars.length > 0 && make("ul", { class: "rows" }, ...bars),
-    words.length > 0 && makeSection(say("evidence"), make("ul", { class: "words" }, ...words.map((word) => make("li", { dir: "auto" }, word)))),
+    words.length > 0 &&
+      makeSection(
+        say("evidence"),
+        make("ul", { class: "words" }, ...words.map((word) => make("li", { dir: "auto" }, word))),
+      ),
     opinions.length > 0 && makeSection(say("methods"), make("ul", { class: "rows" }, ...opinions)),
   ];
 }
@@ -74,7 +80,11 @@ function makeKeepButton(entry) {
     isKept = "isKept" in reply && reply.isKept;
     button.textContent = "problem" in reply ? explain(reply) : say(isKept ? "kept" : "keep");
   }
-  const button = makeButton({ "aria-live": "polite" }, () => show(request(isKept ? "forget" : "keep", { entry })), say("keep"));
+  const button = makeButton(
+    { "aria-live": "polite" },
+    () => show(request(isKept ? "forget" : "keep", { entry })),
+    say("keep"),
+  );
   show(request("isKept", { entry }));
   return button;
 }
@@ -90,13 +100,14 @@ function makeCorrector(categories, correct) {
     const failure = await correct(category);
     if (failure) note.textContent = explain(failure);
   };
-  const choices = categories.map((category) => makeButton({ class: "choice", dir: "auto" }, () => pick(category), category));
+  const choices = categories.map((category) =>
+    makeButton({ class: "choice", dir: "auto" }, () => pick(category), category),
+  );
   const picker = make("div", { class: "picker", hidden: "" }, note, ...choices);
   const toggle = makeButton({ class: "plain", "aria-expanded": "false" }, flip, say("wrong"));
 
   function flip() {
     toggle.setAttribute("aria-expanded", String(!picker.toggleAttribute("hidden")));
-    picker.scrollIntoView({ block: "nearest" });
   }
   return [toggle, picker];
 }

@@ -38,7 +38,8 @@ function make(tag, attributes, ...children) {
  */
 function makeButton(attributes, onPress, ...children) {
   const button = make("button", { type: "button", ...attributes }, ...children);
-  button.addEventListener("click", (event) => event.isTrusted && onPress());
+  // The bubble moves as it grows, so the second half of a double click could land on another button.
+  button.addEventListener("click", (event) => event.isTrusted && event.detail < 2 && onPress());
   return button;
 }
 

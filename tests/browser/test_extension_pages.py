@@ -1,0 +1,224 @@
+"""The extension's own pages, its ways of being asked, and what it computes."""
+
+import csv
+import io
+import json
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from playwright.sync_api import expect
+
+from tests.browser.chromium import AXE, axe_violations
+from tests.browser.readers import chromium_reader
+from tests.browser.site import publishing, relaying
+from tests.server.running import GOAL, SAMPLES, serving, wait_for
+
+HISTORY = Path(__file__).with_name("history-format-1.json")
+HOSTS = "--host-resolver-rules=MAP remote.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+TEXT = f'<!doctype html><html lang=en><title>A page</title><p id="text">{GOAL}</p>'
+
+
+@pytest.fixture(scope="module")
+def parts(tmp_path_factory):
+    home, profile = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("profile")
+    with (
+        serving(SAMPLES / "en.tsv", home=home) as server,
+        publishing() as publish,
+        chromium_reader(profile, args=[HOSTS]) as reader,
+    ):
+        yield reader, server, publish
+
+
+def test_the_servers_page_connects_only_once_confirmed_and_the_owner_corrects(parts):
+    reader, server, publish = parts
+    reader.configure("http://127.0.0.1:1", isAutomatic=False)
+    reader.goto(server.link)
+    with reader.context.expect_page() as opened:
+        reader.page.click("#connect")
+    expect(opened.value.locator("#server")).to_have_text(f"{server.url}/")
+    assert axe_violations(opened.value) == []
+    assert reader.worker.evaluate("chrome.storage.local.get()")["settings"]["server"] == "http://127.0.0.1:1/"
+    opened.value.click("#confirm")
+    expect(opened.value.locator("#status")).to_contain_text("Connected")
+
+    reader.goto(publish("<p id=text>Some words that the owner will correct"))
+    reader.highlight()
+    reader.press(".headline")
+    reader.sees("Wrong?")
+    reader.press(".actions .plain")
+    reader.sees("will be kept")
+    reader.press(".choice")
+    reader.sees("corrected")
+    assert server.classify(reader.run("return getSelection().toString()"))["corrected"]
+
+
+def test_a_remote_server_waits_for_a_click_even_after_consent_to_a_local_one(parts):
+    reader, server, publish = parts
+    reader.configure(server.url)
+    with relaying(server) as (url, questions):
+        reader.page.click("summary")
+        reader.page.fill("#address", url.replace("127.0.0.1", "remote.test"))
+        with reader.context.expect_page() as opened:
+            reader.page.keyboard.press("Enter")
+        opened.value.click("#confirm")
+        expect(opened.value.locator("#status")).to_contain_text("Connected")
+        reader.goto(publish(TEXT))
+        reader.highlight()
+        reader.sees("Classify")
+        assert questions == []
+        reader.press(".offer")
+        reader.sees(server.classify(GOAL)["category"])
+
+
+def test_consent_on_the_welcome_page_then_the_popup(parts):
+    reader, server, publish = parts
+    reader.configure(server.url, isAutomatic=False)
+    reader.page.get_by_role("button", name="Allow").click()
+    popup = reader.context.new_page()
+    popup.goto(f"{reader.home}/pages/popup.html")
+    reader.goto(publish(TEXT))
+    popup.reload()  # it reads the tab in front
+    expect(popup.locator(".category")).to_have_text(server.classify(GOAL)["category"])
+    popup.bring_to_front()
+    assert axe_violations(popup) == []
+    popup.uncheck("#site")
+    wait_for(lambda: reader.worker.evaluate("chrome.storage.local.get()")["settings"]["offSites"] == ["127.0.0.1"], 15)
+
+
+def test_the_shortcut_reads_a_field_but_never_a_password(parts):
+    reader, server, publish = parts
+    reader.configure(server.url, isAutomatic=False)
+    session = reader.context.new_cdp_session(reader.page)
+    keys = {"modifiers": 9, "key": "K", "code": "KeyK", "windowsVirtualKeyCode": 75, "nativeVirtualKeyCode": 45}
+    for kind, shown in [("text", server.classify(GOAL)["category"]), ("password", "does not read passwords")]:
+        reader.goto(publish(f'<input type={kind} value="{GOAL}">'))
+        reader.page.locator("input").select_text()
+        for event in ("rawKeyDown", "keyUp"):
+            session.send("Input.dispatchKeyEvent", {"type": event, **keys})
+        reader.sees(shown)
+
+
+@pytest.mark.parametrize("place", ["editor", "no content script"])
+def test_the_menu_answers_in_a_window_where_no_bubble_can_go(parts, place):
+    reader, server, publish = parts
+    reader.configure(server.url, isAutomatic=False)
+    if place == "editor":
+        reader.goto(publish(f"{TEXT}<script>document.designMode = 'on'</script>"))
+    click = """async (selectionText) => chrome.contextMenus.onClicked.dispatch(
+        {menuItemId: "classify", selectionText}, (await chrome.tabs.query({active: true}))[0])"""
+    with reader.context.expect_page() as opened:
+        reader.worker.evaluate(click if place == "editor" else click.replace("[0]", "[-1]"), GOAL)
+    expect(opened.value.locator(".category")).to_have_text(server.classify(GOAL)["category"])
+    assert reader.in_bubble("return true") is None
+    opened.value.close()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_keyboard_selection_gives_an_accessible_bubble(parts, scheme):
+    reader, server, publish = parts
+    reader.page.emulate_media(color_scheme=scheme)
+    reader.configure(server.url)
+    expect(reader.page.locator("#status")).to_contain_text("Ready")
+    assert axe_violations(reader.page) == []
+    reader.goto(publish(TEXT))
+    reader.page.keyboard.press("ControlOrMeta+a")
+    reader.press(".headline")
+    reader.sees("Naive Bayes")
+    reader.in_bubble("Object.defineProperty(root.host, 'shadowRoot', {value: root})")
+    reader.page.evaluate(AXE.read_text(encoding="utf-8"))
+    report = reader.page.evaluate("axe.run('[data-rubricator]')")
+    assert report["violations"] == []
+    assert "button-name" in [rule["id"] for rule in report["passes"]]
+
+
+def test_the_first_formats_history_is_imported_searched_exported_and_deleted(parts):
+    reader, server, _ = parts
+    reader.configure(server.url)
+    reader.goto(f"{reader.home}/history/panel.html")
+    page, entries = reader.page, reader.page.locator(".entry")
+    page.set_input_files("#file", {"name": "a.json", "mimeType": "application/json", "buffer": b"{"})
+    expect(page.locator("#status")).to_contain_text("not JSON")
+    page.set_input_files("#file", HISTORY)
+    expect(entries).to_have_count(2)
+    assert page.locator("img, a[href^=javascript]").count() == 0
+    assert axe_violations(page) == []
+
+    def exported(extension):
+        with page.expect_download() as download:
+            page.click(f"#export-{extension}")
+        return Path(download.value.path()).read_text(encoding="utf-8-sig")
+
+    assert json.loads(exported("json")) == json.loads(HISTORY.read_bytes())
+    assert list(csv.DictReader(io.StringIO(exported("csv"))))[1]["text"].startswith("'=1+1")
+    assert r"> \=1+1 \<img src=x\> \[a\](b)" in exported("md")
+    page.fill("#search", "doi tuyen")
+    expect(entries).to_have_count(1)
+    entries.get_by_role("button").click()
+    expect(entries).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(entries).to_have_count(1)
+
+
+@pytest.fixture
+def compute(parts):
+    """Evaluates an expression of `value` among the extension's pure functions."""
+    reader = parts[0]
+    reader.goto(f"{reader.home}/history/panel.html")
+    for name in ("page/text", "page/share-links", "content/placement", "content/marks"):
+        reader.page.add_script_tag(url=f"{reader.home}/{name}.js")
+    return lambda expression, *value: reader.run(f"return {expression}", list(value))
+
+
+def test_share_links_give_back_what_was_put_in(compute):
+    links = ["https://www.facebook.com/sharer/sharer.php?u={url}&quote={text}", "https://wa.me/?text={text}%20{url}"]
+    links += ["https://x.com/intent/post?text={text}&url={url}", "https://t.me/share/url?url={url}&text={text}"]
+    links += ["https://zalo.me/share?u={url}&text={text}", "mailto:?body={text}%0A{url}"]
+    links += ["https://www.linkedin.com/shareArticle?url={url}&summary={text}"]
+
+    @given(st.sampled_from(links), st.text("aế&=+%#😀 "))
+    def check(link, text):
+        url = "https://example.org/a?b=1&c=2"
+        shared = compute("parseShareLink(...value)", link.format(url=quote(url), text=quote(text)))
+        assert shared == {"text": " ".join(text.split()), "title": "", "url": url}
+
+    check()
+    for link in ("mailto:desk@example.org?subject=Hello", "https://notx.com/share?text=a", "https://x.com/someone"):
+        assert compute("parseShareLink(...value)", link) is None
+
+
+def test_evidence_is_found_whatever_the_spacing_case_and_plane(compute):
+    @given(st.lists(st.text("aế😀(.", min_size=1, max_size=3), min_size=1), st.data())
+    def check(words, data):
+        place = data.draw(st.integers(0, len(words) - 1))
+        start = sum(len(word) + 1 for word in words[:place])
+        evidence = [{"start": start, "end": start + len(words[place])}]
+        units = [len(word.encode("utf-16-le")) // 2 for word in words]
+        found = compute("locateEvidence(...value)", " ".join(words).upper(), evidence, "\n  ".join(words))
+        assert found == [[sum(units[:place]) + 3 * place, sum(units[: place + 1]) + 3 * place]]
+
+    check()
+
+
+def test_the_bubble_is_in_the_window_and_off_the_selection(compute):
+    @given(st.integers(-500, 1200), st.integers(-500, 900), st.integers(1, 900), st.integers(1, 600), st.booleans())
+    def check(left, top, width, height, is_right_to_left):
+        anchor = {"left": left, "top": top, "right": left + width, "bottom": top + height}
+        view = {"left": 0, "top": 0, "right": 1000, "bottom": 720}
+        at = compute("placeBeside(...value)", anchor, {"width": 340, "height": 400}, view, is_right_to_left)
+        x, y, bottom = at["left"], at["top"], at["top"] + at["height"]
+        assert 0 <= x <= 1000 - 340 and 0 <= y < bottom <= 720
+        assert y >= anchor["bottom"] or bottom <= top or x >= anchor["right"] or x + 340 <= left
+
+    check()
+
+
+def test_any_text_survives_export_and_import(compute):
+    @given(st.text(min_size=1))
+    def check(text):
+        entries = [{**json.loads(HISTORY.read_bytes())["entries"][0], "text": f"{text}.", "title": text}]
+        assert compute("import('./formats.js').then((f) => f.fromJson(f.toJson(value)))", *entries) == entries
+
+    check()
