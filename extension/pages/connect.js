@@ -17,9 +17,6 @@ async function offer({ server, token }) {
   element("offer").hidden = false;
 
   element("confirm").addEventListener("click", async () => {
-    const { protocol, hostname } = new URL(server);
-    if (!(await chrome.permissions.request({ origins: [`${protocol}//${hostname}/*`] })))
-      return tell(say("connect_refused"));
     await saveSettings({ server, token: token || (isSame ? current.token : ""), isAutomatic: automatic.checked });
     element("offer").hidden = true;
     tell(say("connected", server));

@@ -53,6 +53,11 @@ class ChromiumReader(Reader):
         self.page.bring_to_front()
         self.frame, self.offset = self.page.main_frame, (0, 0)
 
+    def choose_from_menu(self, label):
+        """Headless Chromium draws no menu, so this sends the item's event."""
+        self.worker.evaluate("""async () => chrome.contextMenus.onClicked.dispatch(
+            {menuItemId: "classify"}, (await chrome.tabs.query({active: true}))[0])""")
+
     def enter_frame(self):
         element = self.page.query_selector("iframe")
         self.frame, self.offset = element.content_frame(), tuple(map(element.bounding_box().get, "xy"))
@@ -66,7 +71,8 @@ class ChromiumReader(Reader):
 
     def in_bubble(self, script):
         """Only the debugger can enter a closed shadow root."""
-        session = self.context.new_cdp_session(self.page)
+        is_foreign = "//localhost" in self.frame.url  # such a frame has a process of its own
+        session = self.context.new_cdp_session(self.frame if is_foreign else self.page)
         finder = "(window.frame?.contentDocument ?? document).querySelector('[data-rubricator]')"
         host, result = session.send("Runtime.evaluate", {"expression": finder})["result"], None
         if "objectId" in host:
@@ -89,6 +95,15 @@ class FirefoxReader(Reader):
 
     def goto(self, url):
         self.driver.get(url)
+
+    def choose_from_menu(self, label):
+        webdriver.ActionChains(self.driver).context_click(self.driver.find_element("id", "text")).perform()
+        choose = """const menu = document.getElementById("contentAreaContextMenu");
+            const item = menu.state === "open" && menu.querySelector(`[label="${value}"]`);
+            if (item) menu.activateItem(item);
+            return Boolean(item)"""
+        with self.driver.context("chrome"):
+            wait_for(lambda: self.run(choose, label), 15)
 
     def enter_frame(self):
         self.driver.switch_to.frame(0)

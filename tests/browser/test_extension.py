@@ -103,6 +103,24 @@ def test_without_consent_a_highlight_waits_for_a_click(reader, server, publish):
     assert [each["context"] for each in questions] == ["Then the striker scored a penalty to win the match."]
 
 
+def test_a_frame_of_another_site(reader, server, publish):
+    reader.goto(
+        publish(f"<iframe width=800 height=400 src={publish(TEXT).replace('127.0.0.1', 'localhost')}></iframe>")
+    )
+    reader.enter_frame()
+    # A frame takes the mouse only once it has been drawn.
+    wait_for(lambda: reader.highlight() or reader.run(SELECTION), 15)
+    reader.sees(server.classify(GOAL)["category"])
+
+
+def test_the_context_menu_works_on_a_switched_off_site(reader, server, publish):
+    reader.configure(server.url, offSites=["127.0.0.1"])
+    reader.goto(publish(f"<span id=text>{GOAL}</span>"))
+    reader.highlight()
+    reader.choose_from_menu("Classify with Rubricator")
+    reader.sees(server.classify(GOAL)["category"])
+
+
 def test_a_late_answer_leaves_the_newer_one(reader, server, publish):
     released = threading.Event()
     with relaying(server, lambda question: "penalty" in question["text"] and released.wait(20)) as (url, questions):
