@@ -4,6 +4,7 @@ RUBRICATOR_TEST_DATA=FOLDER python -m benchmarks.extension [MODEL]
 """
 
 import html
+import logging
 import statistics
 import sys
 import tempfile
@@ -26,6 +27,7 @@ window.took = new Promise((resolve) => new MutationObserver(() => {{
 
 
 def main():
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
     paragraphs = load("vntc", "paragraphs").texts
     source = sys.argv[1] if sys.argv[1:] else path("vntc", "train")
     with tempfile.TemporaryDirectory() as home, serving(source, home=home) as server, publishing() as publish:

@@ -22,6 +22,7 @@ class Bubble {
     "aria-label": "Rubricator",
     lang: say("language"),
   });
+  #style = (bubbleStyle ??= request("style"));
   #focusedBefore = document.activeElement;
   #selected;
   #anchor;
@@ -37,7 +38,6 @@ class Bubble {
     this.#anchor = selected?.range ?? selected?.field;
     this.#around = elementsAround(selected?.range?.startContainer ?? selected?.field ?? document.activeElement);
     this.#wantsFocus = wantsFocus;
-    bubbleStyle ??= request("style");
     this.#listen();
   }
 
@@ -61,7 +61,7 @@ class Bubble {
   // These three are bound, so that a card may copy the view.
 
   show = async (/** @type {HTMLElement} */ card) => {
-    const style = await bubbleStyle;
+    const style = await this.#style;
     if (this.signal.aborted) return;
     this.#wantsFocus ||= this.#hasFocus;
     if (!this.#host.isConnected) {

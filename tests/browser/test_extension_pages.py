@@ -222,3 +222,18 @@ def test_any_text_survives_export_and_import(compute):
         assert compute("import('./formats.js').then((f) => f.fromJson(f.toJson(value)))", *entries) == entries
 
     check()
+
+
+def test_a_selection_made_under_a_finger_gives_a_bubble_that_a_tap_opens(parts):
+    reader, server, publish = parts
+    reader.configure(server.url)
+    reader.goto(publish(TEXT))
+    session = reader.context.new_cdp_session(reader.page)
+    session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": 60, "y": 24}]})
+    reader.run("getSelection().selectAllChildren(document.querySelector('p'))")  # headless has no handles to drag
+    session.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
+    box = reader.box(".headline")
+    for kind, points in [("touchStart", [{"x": box["x"] + 50, "y": box["y"] + 15}]), ("touchEnd", [])]:
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    reader.sees("Naive Bayes")
+    assert reader.run("return getSelection().toString()") == GOAL
