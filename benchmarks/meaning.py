@@ -7,11 +7,11 @@ from rubricator.evaluation.figures import calibration_error
 
 from .corpora import header, judge, load, path, row
 
-DRAWS = 3
+DRAWS = 2
 
 
 def on_vnexpress() -> None:
-    model = rubricator.train(path("vnexpress", "train"), methods=["lsa", "lda", "word2vec", "pretrained"])
+    model = rubricator.train(path("vnexpress", "train"), methods=["lsa", "lda", "word2vec"])
     header("vnexpress", "Articles", "Paragraphs", "Phrases", "Worst calibration error")
     for method in model.methods:
         outcomes = [judge(model, load("vnexpress", part), method) for part in ("test", "paragraphs", "phrases")]

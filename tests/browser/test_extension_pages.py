@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import threading
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,10 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
+from werkzeug import Request, Response
 
 from tests.browser.chromium import AXE, axe_violations
 from tests.browser.readers import chromium_reader
-from tests.browser.site import publishing, relaying
+from tests.browser.site import hosting, publishing, relaying
 from tests.server.running import GOAL, SAMPLES, serving, wait_for
 
 HISTORY = Path(__file__).with_name("history-format-1.json")
@@ -237,3 +239,57 @@ def test_a_selection_made_under_a_finger_gives_a_bubble_that_a_tap_opens(parts):
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     reader.sees("Naive Bayes")
     assert reader.run("return getSelection().toString()") == GOAL
+
+
+def test_the_first_formats_settings_open_whole(parts):
+    reader, _, _ = parts
+    stored = json.loads(HISTORY.with_name("settings-format-1.json").read_bytes())
+    reader.goto(f"{reader.home}/history/panel.html")
+    reader.run("return chrome.storage.local.set({settings: value})", stored)
+    assert reader.run("return import('../shared/settings.js').then((each) => each.loadSettings())") == stored
+
+
+def test_a_server_that_needs_a_token_says_so(parts, tmp_path):
+    reader, _, publish = parts
+    with serving(SAMPLES / "en.tsv", "--public-url", "https://example.org", home=tmp_path) as server:
+        for token, shown in [("", "needs a token"), ("stale", "refused the token"), (server.tokens["reader"], "Sport")]:
+            reader.configure(server.url, token=token)
+            reader.goto(publish(TEXT))
+            reader.highlight()
+            reader.sees(shown)
+
+
+def test_a_server_that_is_still_learning_says_so(parts, tmp_path):
+    reader, _, publish = parts
+    released = threading.Event()
+    slow = Request.application(lambda request: Response(status=404 if released.wait(60) else 500))
+    with hosting(slow) as site, serving(site, home=tmp_path, ready=False) as server:
+        reader.configure(server.url)
+        reader.goto(publish(TEXT))
+        reader.highlight()
+        reader.sees("still training")
+    released.set()
+
+
+def test_the_menu_answers_in_a_pdf(parts):
+    reader, server, publish = parts
+    reader.configure(server.url)
+    reader.goto(publish(TEXT))
+    with hosting(Response(reader.page.pdf(), mimetype="application/pdf")) as url:
+        reader.goto(url)
+        click = """async (selectionText) => chrome.contextMenus.onClicked.dispatch(
+            {menuItemId: "classify", selectionText}, (await chrome.tabs.query({active: true}))[0])"""
+        with reader.context.expect_page() as opened:
+            reader.worker.evaluate(click, GOAL)
+    expect(opened.value.locator(".category")).to_have_text(server.classify(GOAL)["category"])
+    opened.value.close()
+
+
+def test_nothing_is_kept_from_a_private_window(parts):
+    reader, _, _ = parts
+    reader.goto(f"{reader.home}/history/panel.html")
+    entry = {**json.loads(HISTORY.read_bytes())["entries"][0], "text": "Read in private"}
+    script = """return import("../background/requests.js").then(async ({REQUESTS: {keep, isKept}}) => {
+        await keep({entry: value[0]}, {tab: {incognito: value[1]}}).catch(String);
+        return (await isKept({entry: value[0]}, {})).isKept})"""
+    assert [reader.run(script, [entry, is_private]) for is_private in (True, False)] == [False, True]
