@@ -43,8 +43,8 @@ class Table(Method):
 
     def explain(self, texts: Texts) -> Explanation:
         keys, spans, offsets = texts.features
-        scores, found, shares = sum_rows(keys, offsets, texts.spans, *self.arguments)
-        return Explanation(scores, functools.partial(_spread, self.rows, texts.spans, spans, offsets, found, shares))
+        summed = sum_rows(keys, offsets, texts.spans, *self.arguments)
+        return Explanation(summed[0], functools.partial(_spread, self.rows, texts.spans, spans, offsets, *summed[1:]))
 
     @functools.cached_property
     def arguments(self) -> tuple[Ints, Floats | Ints, Floats, bool]:
@@ -60,11 +60,10 @@ def _band(length: int, bands: int) -> int:
 @kernel
 def sum_rows(
     keys: Ints, offsets: Ints, spans: Ints, slots: Ints, rows: Floats | Ints, factors: Floats, normalises: bool
-) -> tuple[Floats, Ints, Floats]:
-    """The scores; then for each key, its row and the multiple of that row which it added."""
-    found = find(slots, keys)
-    counts, features, starts, entries = tally(found, offsets)
-    scores, shares = np.zeros((len(spans), rows.shape[2])), np.zeros(len(features) + 1)
+) -> tuple[Floats, Ints, Ints, Ints, Floats]:
+    """The scores; each key's entry; and each entry's feature, count, and the multiple of its row that it added."""
+    counts, features, starts, entries = tally(find(slots, keys), offsets)
+    scores, shares = np.zeros((len(spans), rows.shape[2])), np.empty(len(features))
     for text in range(len(spans)):
         squares = 0.0
         for index in range(np.uint32(starts[text]), np.uint32(starts[text + 1])):
@@ -79,13 +78,21 @@ def sum_rows(
             share, feature = shares[index] * shrink, np.uint32(features[index])
             for category in range(len(sums)):
                 sums[category] += share * table[feature, category]
-            shares[index] = share / counts[index]
-    return scores, found, shares[entries]
+            shares[index] = share
+    return scores, entries, features, counts, shares
 
 
 @kernel
 def _spread(
-    rows: Floats | Ints, text_spans: Ints, spans: Ints, offsets: Ints, found: Ints, shares: Floats, directions: Floats
+    rows: Floats | Ints,
+    text_spans: Ints,
+    spans: Ints,
+    offsets: Ints,
+    entries: Ints,
+    features: Ints,
+    counts: Ints,
+    shares: Floats,
+    directions: Floats,
 ) -> Floats:
     """Shares out what each feature adds along its text's direction among the symbols that it covers."""
     pulls = np.zeros(text_spans[-1, 1])
@@ -93,11 +100,12 @@ def _spread(
         start, end = text_spans[text, 0], text_spans[text, 1]
         table = rows[_band(end - start, len(rows))]
         for index in range(offsets[text], offsets[text + 1]):
-            if found[index] != UNKNOWN:
-                along, feature = 0.0, np.uint32(found[index])
+            if entries[index] != UNKNOWN:
+                entry = np.uint32(entries[index])
+                along, feature = 0.0, np.uint32(features[entry])
                 for category in range(len(direction)):
                     along += direction[category] * table[feature, category]
-                pull = along * shares[index] / (spans[index, 1] - spans[index, 0])
+                pull = along * shares[entry] / counts[entry] / (spans[index, 1] - spans[index, 0])
                 pulls[np.uint32(spans[index, 0])] += pull
                 pulls[np.uint32(spans[index, 1])] -= pull
         running = 0.0  # so far only the changes are marked

@@ -106,7 +106,10 @@ def _bare_texts(symbols: Ints, spans: Ints, least_share: float) -> Ints:
     size = 0
     for text in range(len(spans) if least_share else 0):
         letters = accents = 0
+        plenty = least_share * (spans[text, 1] - spans[text, 0])
         for symbol in symbols[spans[text, 0] : spans[text, 1]]:
+            if accents >= plenty:
+                break
             letters += symbol & KIND_BITS == LETTER
             accents += symbol > UNACCENTED
         if accents < least_share * letters:

@@ -68,23 +68,23 @@ def extract(symbols: Ints, text_spans: Ints) -> tuple[Ints, Ints, Ints]:
                 if not (LETTER <= kind <= DIGIT and LETTER <= following <= DIGIT):
                     break
                 if kind == LETTER and (end - start == _SHORT_PIECE or end - start == _LONG_PIECE):
-                    keys[size] = _chain(letters, accents) << 3 | PIECE
+                    keys[np.uint32(size)] = _chain(letters, accents) << 3 | PIECE
                     size += 1
             token = _chain(letters, accents)
-            keys[size] = token << 3 | (WORD if kind in (LETTER, UNSPACED) else MARK)
+            keys[np.uint32(size)] = token << 3 | (WORD if kind in (LETTER, UNSPACED) else MARK)
             size += 1
-            for feature in range(first_piece, size):
+            for feature in range(np.uint32(first_piece), np.uint32(size)):
                 spans[feature, 0], spans[feature, 1] = start, end
 
             unspaced_run = unspaced_run + 1 if kind == UNSPACED else 0
             if previous:
                 pair = _chain(_chain(previous, 0), token)
-                keys[size] = pair << 3 | (GRAM if unspaced_run > 1 else PAIR)
-                spans[size, 0], spans[size, 1] = previous_start, end
+                keys[np.uint32(size)] = pair << 3 | (GRAM if unspaced_run > 1 else PAIR)
+                spans[np.uint32(size), 0], spans[np.uint32(size), 1] = previous_start, end
                 size += 1
                 if unspaced_run > 2:
-                    keys[size] = _chain(previous_pair, token) << 3 | GRAM
-                    spans[size, 0], spans[size, 1] = start - 2, end
+                    keys[np.uint32(size)] = _chain(previous_pair, token) << 3 | GRAM
+                    spans[np.uint32(size), 0], spans[np.uint32(size), 1] = start - 2, end
                     size += 1
                 previous_pair = pair
             previous, previous_start = token, start

@@ -122,18 +122,21 @@ def tally(rows: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     size = 0
     for text in range(len(offsets) - 1):
         start = size
-        for index in range(offsets[text], offsets[text + 1]):
+        for index in range(np.uint32(offsets[text]), np.uint32(offsets[text + 1])):
             row = int(rows[index])
             if row == UNKNOWN:
                 continue
             slot = row * 0x9E3779B1 >> 12 & room - 1
-            while places[slot] >= start and distinct[places[slot]] != row:
+            place = places[np.uint32(slot)]
+            while place >= start and distinct[np.uint32(place)] != row:
                 slot = slot + 1 & room - 1
-            if places[slot] >= start:
-                counts[places[slot]] += 1
-            else:
-                places[slot], distinct[size], counts[size] = size, row, 1
+                place = places[np.uint32(slot)]
+            if place < start:
+                places[np.uint32(slot)], distinct[np.uint32(size)], counts[np.uint32(size)] = size, row, 1
+                entries[index] = size
                 size += 1
-            entries[index] = places[slot]
+            else:
+                counts[np.uint32(place)] += 1
+                entries[index] = place
         starts[text + 1] = size
     return counts[:size], distinct[:size], starts, entries
