@@ -14,6 +14,7 @@ from ..text.reader import Reader
 from ..text.vocabulary import Register, Vocabulary, tally
 from .archive import Archive
 from .probes import Probes
+from .protocol import Method, Trained
 from .settings import Settings
 from .weighting import frequencies_in
 
@@ -104,6 +105,11 @@ class Lesson:
         probe_folds = self.folds[self.probes.articles]
         for fold in np.setdiff1d(probe_folds, [NEVER_HELD_OUT]):
             yield Round(self.folds != fold, np.flatnonzero(probe_folds == fold))
+
+    def fit_and_probe(self, fit: Callable[[Flags], Method]) -> Trained:
+        """For a method that is fitted afresh in each round, and then on everything."""
+        probe_scores = self.cross_validate(lambda turn: self.score_probes(fit(turn.learned).score, turn.probes))
+        return Trained(fit(self.everything), probe_scores)
 
     def cross_validate(self, score: Callable[[Round], Floats], most: int | None = None) -> Floats:
         """The scores of the first `most` probes, each from the round that held its article out."""

@@ -32,5 +32,4 @@ class NaiveBayes(Table):
             seen = totals.any(axis=1)
             return cls.of_counts(keys[seen], log_likelihoods(totals[seen], lesson.settings.smoothing))
 
-        probe_scores = lesson.cross_validate(lambda turn: lesson.score_probes(fit(turn.learned).score, turn.probes))
-        return Trained(fit(lesson.everything), probe_scores)
+        return lesson.fit_and_probe(fit)

@@ -40,10 +40,7 @@ class PartialMatching(Method):
 
     @classmethod
     def train(cls, lesson: "Lesson") -> Trained:
-        probe_scores = lesson.cross_validate(
-            lambda turn: lesson.score_probes(cls._fit(lesson, turn.learned).score, turn.probes)
-        )
-        return Trained(cls._fit(lesson, lesson.everything), probe_scores)
+        return lesson.fit_and_probe(lambda learned: cls._fit(lesson, learned))
 
     @classmethod
     def _fit(cls, lesson: "Lesson", learned: Flags) -> Self:

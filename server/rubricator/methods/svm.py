@@ -81,5 +81,4 @@ class SupportVectors(Table):
             study = examples.study(learned)
             return cls.of_weighted(examples.keys, study.weights, [study.margins])
 
-        probe_scores = lesson.cross_validate(lambda turn: lesson.score_probes(fit(turn.learned).score, turn.probes))
-        return Trained(fit(lesson.everything), probe_scores)
+        return lesson.fit_and_probe(fit)
